@@ -68,22 +68,6 @@ static void start_blocks(Cluster *cluster, SmWorker *worker, uint64_t index)
         sm_start_block(cluster->sms[rank], slots[rank], cluster->now);
 }
 
-static void run_until(Cluster *cluster, SmWorker *worker, Cycle end)
-{
-    /* The SMs of a cluster signal each other within a window, so they advance in short strides. */
-    const Cycle stride =
-        cluster->count > 1 ? cluster->sms[0]->plan->arch->barrier_remote_latency / 2 : NEVER;
-    while (cluster->now < end) {
-        while (next_start(cluster) <= cluster->now)
-            start_blocks(cluster, worker,
-                         ring_at(&cluster->starts, Start, cluster->starts.head++)->index);
-        const Cycle until = sooner(sooner(end, cluster->now + stride), next_start(cluster));
-        for (uint32_t i = 0; i < cluster->count; i++)
-            sm_advance(cluster->sms[i], until);
-        cluster->now = until;
-    }
-}
-
 /* How far the cluster can advance before an answer from L2, or a new block, could reach it. */
 static Cycle horizon(const Cluster *cluster, const Window *window)
 {
@@ -100,21 +84,48 @@ static Cycle horizon(const Cluster *cluster, const Window *window)
                   window->start + MOST_WINDOWS_AHEAD * window->lookahead);
 }
 
-void cluster_advance(Cluster *cluster, SmWorker *worker, const Window *window)
+void cluster_begin(Cluster *cluster, SmWorker *worker, const Window *window)
 {
-    cluster->now = later(cluster->now, window->start);
+    cluster->now = cluster->stride_end = later(cluster->now, window->start);
+    cluster->end = window->start + window->lookahead;
+    cluster->turn = cluster->count;
     for (uint32_t i = 0; i < cluster->count; i++) {
         cluster->sms[i]->worker = worker;
         cluster->sms[i]->now = cluster->now;
     }
     for (uint32_t i = 0; i < cluster->count; i++)
         sm_resume_committed(cluster->sms[i]);
-    Cycle end = window->start + window->lookahead;
-    do {
-        run_until(cluster, worker, end);
-        end = horizon(cluster, window);
-    } while (end > cluster->now + window->lookahead / 4);
-    cluster_update(cluster);
+}
+
+/* The SMs of a cluster signal each other within a window, so they advance in short strides. False
+ * if the cluster has gone as far as it can. */
+static bool begin_stride(Cluster *cluster, const Window *window)
+{
+    const Sm *first = cluster->sms[0];
+    cluster->now = cluster->stride_end;
+    if (cluster->now >= cluster->end) {
+        cluster->end = horizon(cluster, window);
+        if (cluster->end <= cluster->now + window->lookahead / 4)
+            return false;
+    }
+    while (next_start(cluster) <= cluster->now)
+        start_blocks(cluster, first->worker,
+                     ring_at(&cluster->starts, Start, cluster->starts.head++)->index);
+    const Cycle stride = cluster->count > 1 ? first->plan->arch->barrier_remote_latency / 2 : NEVER;
+    cluster->stride_end = sooner(sooner(cluster->end, cluster->now + stride), next_start(cluster));
+    cluster->turn = 0;
+    return true;
+}
+
+Sm *cluster_next_sm(Cluster *cluster, const Window *window)
+{
+    if (cluster->turn == cluster->count && !begin_stride(cluster, window)) {
+        cluster_update(cluster);
+        return NULL;
+    }
+    Sm *sm = cluster->sms[cluster->turn++];
+    sm_begin_advance(sm, cluster->stride_end);
+    return sm;
 }
 
 void cluster_update(Cluster *cluster)

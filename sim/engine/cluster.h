@@ -14,7 +14,8 @@ typedef struct {
     uint32_t count;
     WriteLog *log;
     Ring starts;
-    Cycle now;
+    Cycle now, stride_end, end;
+    uint32_t turn;    /* the next SM to take the stride */
     Cycle next_event; /* as of the last cluster_update */
 } Cluster;
 
@@ -27,8 +28,10 @@ typedef struct {
 void cluster_init(Cluster *cluster, const SmPlan *plan, uint32_t first_sm, uint32_t count);
 void cluster_destroy(Cluster *cluster);
 
-/* Simulates to the window's end, and on for as long as the cluster needs no answer. */
-void cluster_advance(Cluster *cluster, SmWorker *worker, const Window *window);
+/* A cluster is simulated to the window's end, and on for as long as it needs no answer. After
+ * cluster_begin, the caller advances each SM that cluster_next_sm gives it, until that is NULL. */
+void cluster_begin(Cluster *cluster, SmWorker *worker, const Window *window);
+Sm *cluster_next_sm(Cluster *cluster, const Window *window);
 
 void cluster_update(Cluster *cluster);
 

@@ -6,6 +6,8 @@
 #include "sim/engine/thread_pool.h"
 #include "sim/engine/watchdog.h"
 
+enum { CLUSTERS_TOGETHER = 3 }; /* see sm_advance_any */
+
 /* A thread's share of the due clusters. It gets the same ones in every window, so that they stay in
  * its core's cache, and steals from the other shares when it is done. */
 struct Share {
@@ -85,13 +87,44 @@ void engine_free(Engine *engine)
     g_free(engine);
 }
 
+static Cluster *take_cluster(Engine *engine, unsigned worker)
+{
+    for (unsigned i = 0; i < engine->threads; i++) {
+        Share *share = &engine->shares[(worker + i) % engine->threads];
+        const uint32_t at = share->next < share->end ? share->next++ : share->end;
+        if (at < share->end)
+            return engine->due[at];
+    }
+    return NULL;
+}
+
+/* The next SM to advance, of `*cluster` or of one that takes its place; NULL if none is left. */
+static Sm *next_sm(Engine *engine, unsigned worker, Cluster **cluster)
+{
+    Sm *sm = *cluster ? cluster_next_sm(*cluster, &engine->window) : NULL;
+    if (sm || !(*cluster = take_cluster(engine, worker)))
+        return sm;
+    cluster_begin(*cluster, &engine->workers[worker], &engine->window);
+    return cluster_next_sm(*cluster, &engine->window);
+}
+
+/* A thread advances a few clusters at a time, unless that would leave another thread with none. */
 static void advance_share(void *context, unsigned worker)
 {
     Engine *engine = context;
-    for (unsigned i = 0; i < engine->threads; i++) {
-        Share *share = &engine->shares[(worker + i) % engine->threads];
-        for (uint32_t at; (at = share->next++) < share->end;)
-            cluster_advance(engine->due[at], &engine->workers[worker], &engine->window);
+    const unsigned together = CLAMP(engine->due_count / engine->threads, 1, CLUSTERS_TOGETHER);
+    Cluster *clusters[CLUSTERS_TOGETHER] = {NULL};
+    Sm *sms[CLUSTERS_TOGETHER];
+    unsigned count = 0;
+    while (count < together && (sms[count] = next_sm(engine, worker, &clusters[count])))
+        count++;
+    while (count) {
+        const unsigned ended = sm_advance_any(sms, count);
+        sms[ended] = next_sm(engine, worker, &clusters[ended]);
+        if (!sms[ended]) {
+            sms[ended] = sms[--count];
+            clusters[ended] = clusters[count];
+        }
     }
 }
 

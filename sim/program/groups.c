@@ -88,6 +88,37 @@ static IssueGroup *last_group(const Grouper *grouper)
     return &g_array_index(grouper->groups, IssueGroup, grouper->groups->len - 1);
 }
 
+static void add_group(Grouper *grouper, IssueGroup group)
+{
+    group.index = grouper->groups->len;
+    for (unsigned gate = 0; gate < GATE_COUNT; gate++)
+        group.pipes.end[gate] = PIPE_UNUSED;
+    unsigned waits = group.waits;
+    for (unsigned i = 0; i < G_N_ELEMENTS(group.awaited); i++, waits &= waits - 1)
+        group.awaited[i] = waits ? __builtin_ctz(waits) : i ? group.awaited[0] : grouper->unset;
+    if (group.index && (waits || group.awaited[0] == NO_SCOREBOARD))
+        last_group(grouper)->way = WAY_GENERAL;
+    g_array_append_val(grouper->groups, group);
+}
+
+static Stall throttle_of(Gate gate)
+{
+    return gate == GATE_NONE     ? STALL_NOT_SELECTED
+           : gate == GATE_SHARED ? STALL_MIO_THROTTLE
+           : gate == GATE_GLOBAL ? STALL_LG_THROTTLE
+                                 : STALL_MATH_THROTTLE;
+}
+
+static IssueWay way_of(IssueKind kind)
+{
+    return kind == ISSUE_MATH ? WAY_MATH : kind == ISSUE_ACCESS ? WAY_ACCESS : WAY_GENERAL;
+}
+
+static uint8_t scoreboard_for(const Grouper *grouper, uint8_t named)
+{
+    return named == NO_SCOREBOARD ? grouper->unread : named;
+}
+
 static void begin_group(Grouper *grouper, uint32_t pc)
 {
     const Arch *arch = grouper->arch;
@@ -95,6 +126,7 @@ static void begin_group(Grouper *grouper, uint32_t pc)
     const Inst *inst = code_inst(code, pc);
     const IssueKind kind = kind_of(arch, inst);
     const double operands = arch->lsu_operand_cycles * operand_words(code, pc);
+    const Gate gate = unit_cost(arch, inst).gate;
     const IssueGroup group = {
         .pc = pc,
         .waits = inst->control.wait,
@@ -105,21 +137,23 @@ static void begin_group(Grouper *grouper, uint32_t pc)
         .kind = inst->control.counters ? ISSUE_COUNTED : kind,
         .counted_kind = kind,
         .stall = inst->control.awaits_global ? STALL_LONG_SCOREBOARD : STALL_SHORT_SCOREBOARD,
-        .gate = unit_cost(arch, inst).gate,
-        .scoreboard = inst->control.write_scoreboard,
-        .read_scoreboard = inst->control.read_scoreboard,
+        .way = inst->control.counters ? WAY_GENERAL : way_of(kind),
+        .gate = gate,
+        .throttle = throttle_of(gate),
+        .alternates = gate <= GATE_FP64,
+        .scoreboard = scoreboard_for(grouper, inst->control.write_scoreboard),
+        .read_scoreboard = scoreboard_for(grouper, inst->control.read_scoreboard),
     };
-    g_array_append_val(grouper->groups, group);
+    add_group(grouper, group);
     grouper->reuse[0] = (ReuseCache){0};
 }
 
-/* Its place among the group's pipes, or GROUP_PIPES if others have taken them. */
-static unsigned pipe_place(const IssueGroup *group, Gate gate)
+static unsigned pipes_taken(const IssueGroup *group)
 {
-    unsigned place = 0;
-    while (place < GROUP_PIPES && group->pipe_gates[place] != gate && group->pipe_gates[place])
-        place++;
-    return place;
+    unsigned count = 0;
+    for (unsigned gate = 0; gate < GATE_COUNT; gate++)
+        count += group->pipes.end[gate] != PIPE_UNUSED;
+    return count;
 }
 
 /* A pipe that is free again by the next issue slot never holds anything up. The SFU has a queue. */
@@ -135,27 +169,25 @@ static bool can_join(const Grouper *grouper, const Inst *inst)
         return false;
     const IssueGroup *group = last_group(grouper);
     const UnitCost cost = unit_cost(grouper->arch, inst);
-    const unsigned place = pipe_place(group, cost.gate);
     if (grouper->longest[cost.gate] > group->slots + 1U)
         return false;
-    if (place == GROUP_PIPES)
-        return !closes_gate(&cost);
-    return group->pipes[place].end <= group->slots;
+    if (group->pipes.end[cost.gate] == PIPE_UNUSED)
+        return pipes_taken(group) < GROUP_PIPES || !closes_gate(&cost);
+    return group->pipes.end[cost.gate] <= group->slots;
 }
 
 static void take_pipe(Grouper *grouper, IssueGroup *group, Gate gate, double interval)
 {
-    const unsigned place = pipe_place(group, gate);
     const unsigned cycles = whole_cycles(&grouper->owed[gate], interval);
-    group->pipe_gates[place] = gate;
-    group->pipes[place].busy = MIN(group->pipes[place].busy + cycles, UINT16_MAX);
-    group->pipes[place].end = MIN(group->slots + cycles, UINT16_MAX);
+    group->pipes.busy[gate] = (int32_t)MIN(group->pipes.busy[gate] + cycles, UINT16_MAX);
+    group->pipes.end[gate] = (int32_t)MIN(group->slots + cycles, UINT16_MAX);
 }
 
 /* Returns the cycles for which the reads hold up issue. */
-static unsigned read_banks(BankUse *use, BankReads reads, unsigned slot, unsigned window)
+static unsigned read_banks(BankUse *use, uint8_t *delays, BankReads reads, unsigned slot,
+                           unsigned window)
 {
-    const unsigned at = slot + use->delay;
+    const unsigned at = slot + *delays;
     unsigned end = 0;
     for (unsigned side = 0; side < BANK_SIDES; side++) {
         use->busy[side] += reads.cycles[side];
@@ -163,7 +195,7 @@ static unsigned read_banks(BankUse *use, BankReads reads, unsigned slot, unsigne
         end = MAX(end, use->end[side]);
     }
     const unsigned delay = end - MIN(end, at + window);
-    use->delay += delay;
+    *delays += delay;
     return delay;
 }
 
@@ -173,7 +205,7 @@ static unsigned read_sources(Grouper *grouper, IssueGroup *group, uint32_t pc)
     for (unsigned i = 0; i < G_N_ELEMENTS(group->banks); i++) {
         const BankReads reads = bank_reads(grouper->arch, grouper->code, pc, &grouper->reuse[i]);
         window = MAX(window, MAX(reads.cycles[0], reads.cycles[1]));
-        delay = read_banks(&group->banks[i], reads, group->slots, window);
+        delay = read_banks(&group->banks[i], &group->bank_delays[i], reads, group->slots, window);
     }
     group->read_by = group->slots + window;
     return delay;
@@ -203,13 +235,28 @@ void grouper_add(Grouper *grouper, uint32_t pc)
 void grouper_end_run(Grouper *grouper, uint32_t pc, uint32_t first)
 {
     const IssueGroup nothing = {.pc = pc,
+                                .throttle = throttle_of(GATE_NONE),
                                 .read_by = UINT8_MAX,
                                 .scoreboard = NO_SCOREBOARD,
                                 .read_scoreboard = NO_SCOREBOARD};
     if (grouper->groups->len == first)
-        g_array_append_val(grouper->groups, nothing);
+        add_group(grouper, nothing);
     last_group(grouper)->last = true;
+    last_group(grouper)->way = WAY_GENERAL;
     grouper->open = false;
+}
+
+/* The lowest are taken, so that all that a warp touches lie in one line of the host's cache. */
+static void find_unused_scoreboards(Grouper *grouper)
+{
+    uint32_t used = 0;
+    for (uint32_t pc = 0; pc < grouper->code->insts->len; pc++) {
+        const Control *control = &code_inst(grouper->code, pc)->control;
+        used |= control->wait | 1U << control->write_scoreboard | 1U << control->read_scoreboard;
+        used |= control->counters ? UINT16_MAX : 0;
+    }
+    grouper->unset = __builtin_ctz(~used | 1U << NO_SCOREBOARD);
+    grouper->unread = __builtin_ctz(~(used | 1U << grouper->unset) | 1U << NO_SCOREBOARD);
 }
 
 void grouper_init(Grouper *grouper, const Arch *arch, const Code *code, uint8_t *slots)
@@ -218,6 +265,7 @@ void grouper_init(Grouper *grouper, const Arch *arch, const Code *code, uint8_t 
                          .code = code,
                          .groups = g_array_new(false, false, sizeof(IssueGroup)),
                          .slots = slots};
+    find_unused_scoreboards(grouper);
     unsigned *longest = grouper->longest;
     for (uint32_t pc = 0; pc < code->insts->len; pc++) {
         const UnitCost cost = unit_cost(arch, code_inst(code, pc));

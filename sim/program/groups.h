@@ -18,21 +18,27 @@ typedef enum {
     ISSUE_OTHER,    /* rare, and told apart by the instruction itself */
 } IssueKind;
 
-enum { GROUP_PIPES = 2 };
+/* The SM has short ways through the two commonest kinds, if another group of the run follows and
+ * waits for at most two scoreboards. */
+typedef enum { WAY_GENERAL, WAY_MATH, WAY_ACCESS } IssueWay;
 
-/* Cycles of work for a pipe or a side of the register file, and when that ends if it was idle. Here
+enum { GROUP_PIPES = 2, PIPE_UNUSED = INT32_MIN };
+
+/* Cycles of work for each pipe, and when that ends if it was idle: PIPE_UNUSED if it has none. Here
  * and below, times count from the group's issue. */
 typedef struct {
-    uint16_t busy, end;
+    int32_t busy[GATE_COUNT], end[GATE_COUNT];
 } PipeUse;
 
+/* The same for the sides of the register file, in as many lanes as the host's least vector has. */
+enum { BANK_LANES = 4 };
+
 typedef struct {
-    uint8_t busy[BANK_SIDES], end[BANK_SIDES];
-    uint8_t delay; /* that the group's own conflicts add to it */
+    uint8_t busy[BANK_LANES], end[BANK_LANES];
 } BankUse;
 
 typedef struct {
-    uint32_t pc;
+    uint32_t pc, index;
     uint16_t waits;
     uint16_t duration; /* to the warp's next issue group, at the least */
     uint16_t latency, interval;
@@ -42,11 +48,15 @@ typedef struct {
     uint8_t result_words;
     uint8_t kind, counted_kind; /* the second is the first but for ISSUE_COUNTED */
     uint8_t gate, scoreboard, read_scoreboard;
-    uint8_t stall; /* of a warp that waits for its scoreboards */
-    bool last;     /* of its run */
-    uint8_t pipe_gates[GROUP_PIPES];
+    uint8_t stall;    /* of a warp that waits for its scoreboards */
+    uint8_t throttle; /* of one that waits for its gate */
+    bool alternates;  /* the gate is open in every other cycle of that wait */
+    bool last;        /* of its run */
+    uint8_t way;
+    uint8_t awaited[2]; /* `waits`, if the group before has a short way; or one that is never set */
+    uint8_t bank_delays[2]; /* that its own conflicts add to it, as `banks` */
     BankUse banks[2]; /* after another warp's instruction; after its own, with the reuse cache */
-    PipeUse pipes[GROUP_PIPES];
+    PipeUse pipes;
 } IssueGroup;
 
 typedef struct {
@@ -57,6 +67,7 @@ typedef struct {
     unsigned longest[GATE_COUNT]; /* that any of the kernel's instructions holds each pipe */
     double owed[GATE_COUNT];      /* fractions of a cycle not yet charged to each pipe */
     ReuseCache reuse[2];          /* as IssueGroup.banks */
+    uint8_t unread, unset;        /* scoreboards that the kernel leaves unused, or NO_SCOREBOARD */
     bool open;                    /* the last group may take more */
 } Grouper;
 

@@ -102,7 +102,7 @@ void issue_wgmma(Sm *sm, WarpSlot *warp, const Inst *inst, Cycle now)
                          shape->a_in_shared * mma_operand_bytes(shape->m, shape, shape->a_type) /
                              (1 + shape->sparse);
     const double cycles = wgmma_cycles(arch, shape);
-    const Cycle end = later(use_tensor_core(sm, warp->scheduler, cycles, now),
+    const Cycle end = later(use_tensor_core(sm, warp->scheduler_index, cycles, now),
                             use_banks(sm, bytes / WARPS_IN_GROUP, now));
     set_scoreboard(warp, commit_scoreboard(warp, COMMIT_WGMMA), end + arch->tensor_async_latency);
 }
@@ -142,7 +142,7 @@ void issue_tensor_transfer(Sm *sm, WarpSlot *warp, const IssueGroup *group, Cycl
     const unsigned words = MAX(inst->dst_count, inst->src_count - 1);
     const Cycle cycles = (Cycle)(words * WARP_LANES * sizeof(uint32_t) / arch->tensor_memory_width);
     const Cycle end =
-        take_turn(&sm->async.tensor_memory_free[warp->scheduler], now, cycles) + cycles;
+        take_turn(&sm->async.tensor_memory_free[warp->scheduler_index], now, cycles) + cycles;
     sm->worker->tally.busy[RESOURCE_TENSOR_MEMORY] += cycles * TICKS_PER_CYCLE;
     if (inst->op == OP_TMEM_LD)
         set_scoreboard(warp, group->scoreboard, end + arch->tensor_memory_latency);

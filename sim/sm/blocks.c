@@ -57,7 +57,7 @@ static void rank_warps(Sm *sm)
         const unsigned rank = policy->greedy + policy->rank(warp->block->age, age);
         warp->priority = rank_priority(MIN(rank, LOWEST_RANK));
         if (warp->state == WARP_OFFERED)
-            *slot_priority(&sm->schedulers[warp->scheduler], warp->slot) = warp->priority;
+            warp->scheduler->priority[warp->slot] = warp->priority;
     }
 }
 
@@ -135,7 +135,7 @@ void block_release(BlockSlot *block, Cycle at)
 void warp_retire(Sm *sm, WarpSlot *warp)
 {
     if (warp->unresolved) {
-        warp_park(sm, warp, WARP_DRAINING);
+        warp_park(warp, WARP_DRAINING);
         return;
     }
 
@@ -145,10 +145,10 @@ void warp_retire(Sm *sm, WarpSlot *warp)
     if (at > warp->free)
         sm->worker->group_stalls[warp->group - sm->plan->program->groups][STALL_DRAIN] +=
             at - warp->free;
-    warp_park(sm, warp, WARP_VACANT);
+    warp_park(warp, WARP_VACANT);
     warp->reason = 0;
     warp->also_waits = 0;
-    sm->schedulers[warp->scheduler].resident_warps--;
+    warp->scheduler->resident_warps--;
     sm->worker->tally.warp_cycles += at - warp->started;
     block_release(warp->block, at);
 }

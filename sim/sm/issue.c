@@ -1,261 +1,182 @@
-/* The SM's event loop: of its schedulers, the one that can issue soonest does. */
-#include "sim/sm/blocks.h"
-#include "sim/sm/counters.h"
-#include "sim/sm/prefetch.h"
+/* The SM's event loop: of its schedulers, the one that can issue soonest does. Most of the host's
+ * time goes here, so arithmetic and shared memory take a path with no calls and few branches. */
+#include "sim/sm/issue.h"
+
+#include "sim/sm/pick.h"
 #include "sim/sm/record.h"
+#include "sim/sm/start.h"
 #include "sim/sm/warps.h"
 
-enum { LONG_AGO = 1 << 20 };
-
-static const Stall throttles[GATE_COUNT] = {
-    [GATE_NONE] = STALL_NOT_SELECTED,   [GATE_ALU] = STALL_MATH_THROTTLE,
-    [GATE_SFU] = STALL_MATH_THROTTLE,   [GATE_MULTIPLY] = STALL_MATH_THROTTLE,
-    [GATE_FP64] = STALL_MATH_THROTTLE,  [GATE_TENSOR] = STALL_MATH_THROTTLE,
-    [GATE_SHARED] = STALL_MIO_THROTTLE, [GATE_GLOBAL] = STALL_LG_THROTTLE,
-};
-
-static inline void charge_wait(uint64_t *stalls, const Scheduler *scheduler, WarpSlot *warp,
-                               Cycle now)
+ALWAYS_INLINE void charge_wait(uint64_t *stalls, const Scheduler *scheduler, const WarpSlot *warp,
+                               Stall reason, Cycle now)
 {
     const IssueGroup *group = warp->group;
-    const uint64_t held = now - warp->ready;
+    const Cycle ready = warp->ready, waited = ready - warp->free, held = now - ready;
     /* A pipe that takes two cycles is open in every other one, in which another warp is chosen. */
-    const uint64_t throttled =
-        sooner(gate_wait(scheduler, group->gate, warp->ready), held) >> (group->gate <= GATE_FP64);
-    stalls[warp->reason ? warp->reason : group->stall] += warp->ready - warp->free;
-    stalls[throttles[group->gate]] += throttled;
+    const Cycle throttled =
+        sooner(gate_wait(scheduler, group->gate, ready), held) >> group->alternates;
+    stalls[reason] += waited;
+    stalls[group->throttle] += throttled;
     stalls[STALL_NOT_SELECTED] += held - throttled;
-    if (warp->reason)
-        warp->also_waits = 0;
-    warp->reason = 0;
 }
 
-static inline void take_pipes(Scheduler *scheduler, const IssueGroup *group, Cycle now)
+ALWAYS_INLINE void take_pipes(Scheduler *restrict scheduler, const PipeUse *restrict pipes,
+                              Cycle now)
 {
-    for (unsigned i = 0; i < GROUP_PIPES; i++) {
-        const Gate gate = group->pipe_gates[i];
-        const PipeUse use = group->pipes[i];
-        const uint32_t end = MAX(gate_wait(scheduler, gate, now) + use.busy, use.end);
-        scheduler->gates[gate] = (uint32_t)now + end;
+    for (unsigned gate = 0; gate < GATE_COUNT; gate++) {
+        const int32_t end = (int32_t)(scheduler->gates[gate] - (uint32_t)now) + pipes->busy[gate];
+        scheduler->gates[gate] = (uint32_t)now + MAX(end, pipes->end[gate]);
     }
 }
 
 /* Returns for how long the register file's banks hold up the scheduler. */
-static inline unsigned take_banks(Scheduler *scheduler, const WarpSlot *warp, Cycle now)
+ALWAYS_INLINE uint32_t take_banks(Scheduler *scheduler, const IssueGroup *group, unsigned slot,
+                                  Cycle now)
+{
+    const size_t reuses = scheduler->last_slot == slot;
+    const BankUse *use = &group->banks[reuses];
+    scheduler->last_slot = slot;
+#if defined(PATH_AVX2) || defined(PATH_AVX512)
+    __m128i *free = (__m128i *)scheduler->banks_free;
+    const __m128i start = _mm_set1_epi32((int)(uint32_t)now);
+    const __m128i ends = _mm_max_epi32(
+        _mm_add_epi32(_mm_sub_epi32(*free, start), _mm_cvtepu8_epi32(_mm_loadu_si32(use->busy))),
+        _mm_cvtepu8_epi32(_mm_loadu_si32(use->end)));
+    *free = _mm_add_epi32(ends, start);
+    const int32_t end = _mm_cvtsi128_si32(_mm_max_epi32(ends, _mm_srli_epi64(ends, 32)));
+#else
+    int32_t end = 0;
+    for (unsigned side = 0; side < BANK_SIDES; side++) {
+        uint32_t *free = &scheduler->banks_free[side];
+        const int32_t own = MAX((int32_t)(*free - (uint32_t)now) + use->busy[side], use->end[side]);
+        *free = (uint32_t)now + own;
+        end = MAX(end, own);
+    }
+#endif
+    return MAX(end - group->read_by, group->bank_delays[reuses]);
+}
+
+/* What every issue group does to its scheduler. */
+ALWAYS_INLINE void take_issue_slots(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Stall reason,
+                                    Cycle now)
 {
     const IssueGroup *group = warp->group;
-    const BankUse *use = &group->banks[scheduler->last_slot == warp->slot];
-    const Cycle read_by = now + group->read_by;
-    Cycle end = read_by + use->delay;
-    for (unsigned side = 0; side < BANK_SIDES; side++) {
-        Cycle *free = &scheduler->banks_free[side];
-        *free = later(*free + use->busy[side], now + use->end[side]);
-        end = later(end, *free);
-    }
-    scheduler->last_slot = warp->slot;
-    return (unsigned)(end - read_by);
-}
-
-/* Any access but a plain one to the SM's own shared memory. */
-__attribute__((noinline)) static void issue_access(Sm *sm, WarpSlot *warp, const IssueGroup *group,
-                                                   AccessWord word, Cycle now)
-{
-    const Arch *arch = sm->plan->arch;
-    const LineUse *lines = (const LineUse *)warp->cursor;
-    warp->cursor += access_tail_words(word);
-    if (word.route > ROUTE_CONSTANT) {
-        l1_access(sm, warp, group, word, lines, now);
-    } else if (word.route == ROUTE_CONSTANT) {
-        constants_read(sm, warp, group, lines, word.lines, now);
-    } else {
-        lsu_pass(&sm->lsu, warp, group, word.cycles, lsu_hit_latency(arch, word.route), now);
-        if (word.route == ROUTE_RETRIED)
-            warp_hold(warp,
-                      warp->served - (word.cycles - 1) * arch->lsu_result_cycles - 1 +
-                          lsu_retry_cycles(arch, word),
-                      STALL_SHORT_SCOREBOARD);
-    }
-}
-
-static inline void finish_at(WarpSlot *warp, const IssueGroup *group, Cycle at)
-{
-    set_scoreboard(warp, group->scoreboard, at);
-    set_scoreboard(warp, group->read_scoreboard, at);
-}
-
-/* One instruction may wait in front of the unit. */
-static inline void queue_for_sfu(Scheduler *scheduler, WarpSlot *warp, const IssueGroup *group,
-                                 Cycle now)
-{
-    const Cycle start = take_turn(&scheduler->sfu_free, now, group->interval);
-    scheduler->gates[GATE_SFU] = (uint32_t)start;
-    finish_at(warp, group, start + group->latency);
-}
-
-static void issue_counted(Sm *sm, WarpSlot *warp, const IssueGroup *group, Cycle now);
-
-static inline void start_group(Sm *sm, WarpSlot *warp, const IssueGroup *group, Cycle now)
-{
-    AccessWord word;
-    switch ((IssueKind)group->kind) {
-    case ISSUE_MATH:
-        break;
-    case ISSUE_ACCESS:
-        memcpy(&word, warp->cursor++, sizeof word);
-        if (word.route == ROUTE_SHARED)
-            lsu_pass(&sm->lsu, warp, group, word.cycles,
-                     lsu_hit_latency(sm->plan->arch, ROUTE_SHARED), now);
-        else
-            issue_access(sm, warp, group, word, now);
-        break;
-    case ISSUE_SHUFFLE:
-        lsu_pass(&sm->lsu, warp, group, group->interval, group->latency, now);
-        break;
-    case ISSUE_SFU:
-        queue_for_sfu(&sm->schedulers[warp->scheduler], warp, group, now);
-        break;
-    case ISSUE_CONSTANT:
-        finish_at(warp, group, constants_serve(&sm->constants, group, now));
-        break;
-    case ISSUE_DELAYED:
-        finish_at(warp, group, now + group->latency);
-        break;
-    case ISSUE_COUNTED:
-        issue_counted(sm, warp, group, now);
-        break;
-    case ISSUE_OTHER:
-        issue_other(sm, warp, group, now);
-        break;
-    }
-}
-
-/* A store counts until L2 acknowledges it, for which the latest acknowledgement shows the backlog.
- */
-__attribute__((noinline)) static void issue_counted(Sm *sm, WarpSlot *warp, const IssueGroup *group,
-                                                    Cycle now)
-{
-    const Inst *inst = code_inst(sm->plan->program->code, group->pc);
-    AccessWord word = {0};
-    if (group->counted_kind == ISSUE_ACCESS)
-        memcpy(&word, warp->cursor, sizeof word);
-    const IssueGroup counted = counters_issue(&warp->counters, group, inst, word);
-    if (counted.kind == ISSUE_ACCESS && inst->unit == UNIT_CONSTANT) {
-        constants_read_scalars(sm, warp, &counted, word, (const LineUse *)(warp->cursor + 1), now);
-        warp->cursor += 1 + access_tail_words(word);
-        return;
-    }
-    start_group(sm, warp, &counted, now);
-    if (word.route == ROUTE_STORE || word.route == ROUTE_REDUCE)
-        set_scoreboard(warp, counted.scoreboard,
-                       later(warp->served + sm->plan->arch->l2_latency, sm->port.last_written));
+    uint64_t *stalls = sm->group_stalls[group->index];
+    charge_wait(stalls, scheduler, warp, reason, now);
+    take_pipes(scheduler, &group->pipes, now);
+    const Cycle delay = take_banks(scheduler, group, warp->slot, now);
+    stalls[STALL_DISPATCH] += delay;
+    scheduler->free = now + delay + group->slots;
+    warp->free = now + delay + group->duration;
+    sm->issued += group->slots;
 }
 
 /* A greedy scheduler keeps to the warp if that can issue in the very next slot. */
-static inline void keep_to(Scheduler *scheduler, const WarpSlot *warp)
+ALWAYS_INLINE uint16_t priority_after_issue(const Sm *sm, const Scheduler *scheduler,
+                                            const WarpSlot *warp)
 {
-    const bool stays = warp->state == WARP_OFFERED && warp->ready <= scheduler->free &&
-                       !gate_wait(scheduler, warp->group->gate, scheduler->free);
-    uint32_t *priority = slot_priority(scheduler, warp->slot);
-    *priority = stays ? rank_priority(0) : *priority;
+    const int64_t opens = (int32_t)(scheduler->gates[warp->group->gate] - scheduler->free);
+    const int64_t wait = MAX(opens, (int64_t)(warp->ready - scheduler->free));
+    return wait <= sm->greedy_within ? rank_priority(0) : warp->priority;
 }
 
-static inline void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cycle now)
+/* After take_issue_slots, for any issue group. */
+__attribute__((noinline)) static void finish_issue(Sm *sm, Scheduler *scheduler, WarpSlot *warp,
+                                                   Cycle now)
 {
     const IssueGroup *group = warp->group;
-    uint64_t *stalls = sm->worker->group_stalls[group - sm->plan->program->groups];
-    if (G_UNLIKELY(sm->records_issues))
-        record_issue(sm, warp, now, throttles[group->gate]);
-    charge_wait(stalls, scheduler, warp, now);
-    take_pipes(scheduler, group, now);
-    const unsigned delay = take_banks(scheduler, warp, now);
-    stalls[STALL_DISPATCH] += delay;
-    scheduler->free = now + group->slots + delay;
-    warp->free = now + group->duration + delay;
-    sm->issued += group->slots;
-
     const bool put_off = G_UNLIKELY(warp->ordered) && !warp_execute_ordered(sm, warp, now);
-    if (!put_off)
+    if (!put_off && group->kind != ISSUE_MATH)
         start_group(sm, warp, group, now);
     if (!group->last && !put_off) {
         warp->group++;
-        warp_offer(sm, warp);
+        warp_offer(warp);
     } else if (warp->cursor != warp->end && !put_off) {
         warp_enter_next(sm, warp);
-        warp_offer(sm, warp);
+        warp_offer(warp);
     } else {
         warp_refill(sm, warp);
     }
-    if (sm->plan->policy->greedy)
-        keep_to(scheduler, warp);
+    if (warp->state == WARP_OFFERED)
+        scheduler->priority[warp->slot] = priority_after_issue(sm, scheduler, warp);
+    update_pause(sm);
 }
 
-static void fire(Sm *sm, Event timer)
+/* For a warp that is watched, was held up by more than its scoreboards, or is yet to execute. */
+__attribute__((noinline)) static void issue_unusual(Sm *sm, Scheduler *scheduler, WarpSlot *warp,
+                                                    Cycle now)
 {
-    const uint32_t index = timer.what >> 32 & 0xFFFFFF, detail = (uint32_t)timer.what;
-    if (timer.what >> 56 == TIMER_SIGNAL) {
-        BlockSlot *block = &sm->blocks[index];
-        sm->plan->source->complete(block->block, detail);
-        wake_cluster(block, timer.time + wake_latency(sm->plan->arch), STALL_LONG_SCOREBOARD);
-        block_release(block, timer.time);
-    } else if (sm->warps[index].timeout_serial == detail) {
-        sm_time_out(sm, &sm->warps[index], timer.time);
+    if (sm->records_issues)
+        record_issue(sm, warp, now);
+    take_issue_slots(sm, scheduler, warp, warp->reason ?: warp->group->stall, now);
+    if (warp->reason)
+        warp->also_waits = 0;
+    warp->reason = 0;
+    finish_issue(sm, scheduler, warp, now);
+}
+
+ALWAYS_INLINE void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cycle now)
+{
+    if (G_UNLIKELY(warp->reason || warp->ordered || sm->records_issues))
+        return issue_unusual(sm, scheduler, warp, now);
+    const IssueGroup *group = warp->group;
+    take_issue_slots(sm, scheduler, warp, group->stall, now);
+    if (group->way != WAY_MATH) {
+        if (group->way == WAY_GENERAL || next_access(warp).route != ROUTE_SHARED)
+            return finish_issue(sm, scheduler, warp, now);
+        const unsigned cycles = next_access(warp).cycles;
+        warp->cursor++;
+        lsu_pass(&sm->lsu, warp, group, cycles, lsu_hit_latency(sm->lsu.arch, ROUTE_SHARED), now);
     }
+    warp->group = ++group;
+    if (G_UNLIKELY(group->waits & warp->unresolved))
+        return warp_park(warp, WARP_AWAITING);
+    warp->ready = later(warp->free, later(warp->scoreboards[group->awaited[0]],
+                                          warp->scoreboards[group->awaited[1]]));
+    slot_offer(scheduler, warp->slot, warp->ready, group->gate,
+               priority_after_issue(sm, scheduler, warp));
 }
 
-static void begin_advance(Sm *sm, Cycle until)
+ALWAYS_INLINE void choose_next(Sm *sm)
 {
-    prefetch_sm(sm, until);
-    for (unsigned i = 0; i < sm->scheduler_count; i++) {
-        Scheduler *scheduler = &sm->schedulers[i];
-        scheduler->free = later(scheduler->free, sm->now);
-        /* Keeps the gates' 32 bits from wrapping round. */
-        for (unsigned gate = 0; gate < GATE_COUNT; gate++)
-            if (gate_wait(scheduler, gate, sm->now - LONG_AGO) == 0)
-                scheduler->gates[gate] = (uint32_t)(sm->now - LONG_AGO);
+    sm->next = soonest_choice(sm, PART_LANES > 4 ? USUAL_SCHEDULERS : sm->scheduler_count);
+}
+
+void VECTORIZED(pick)(Scheduler *scheduler)
+{
+    pick(scheduler);
+}
+
+ALWAYS_INLINE void pick_after_issue(Sm *sm, Picker *picker)
+{
+    if (G_UNLIKELY(!sm->to_pick))
+        return;
+    picker(g_steal_pointer(&sm->to_pick));
+    choose_next(sm);
+}
+
+/* An issue leads to the next through a long chain of the host's instructions. So SMs take turns,
+ * and while one issues, the host is working out the pick of the one after it. */
+Sm *VECTORIZED(issue_by_turns)(Sm *const *sms, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        sms[i]->follower = sms[i + 1 < count ? i + 1 : 0];
+        choose_next(sms[i]);
     }
-    receive_answers(sm, until);
-    port_retire(&sm->port, sm->now);
-    lsu_follow_credits(&sm->lsu, &sm->port, sm->now);
-}
-
-static inline unsigned soonest_scheduler(const Sm *sm)
-{
-    uint64_t best = sm->schedulers[0].next_time * MOST_SCHEDULERS;
-    for (unsigned i = 1; i < sm->scheduler_count; i++)
-        best = sooner(best, sm->schedulers[i].next_time * MOST_SCHEDULERS + i);
-    return best % MOST_SCHEDULERS;
-}
-
-void sm_advance(Sm *sm, Cycle until)
-{
-    const PickFunction pick = sm->plan->pick;
-    begin_advance(sm, until);
-    while (!sm->fault) {
-        const unsigned index = soonest_scheduler(sm);
-        Scheduler *scheduler = &sm->schedulers[index];
-        const Cycle now = scheduler->next_time, timer = agenda_next(&sm->timers, NEVER);
-        if (G_UNLIKELY(sooner(now, timer) >= until))
-            break;
-        if (G_UNLIKELY(timer <= now)) {
-            fire(sm, agenda_take(&sm->timers));
-            continue;
+    for (Sm *sm = sms[0];; sm = sm->follower) {
+        pick_after_issue(sm->follower, pick);
+        const Choice next = sm->next;
+        if (G_UNLIKELY(next >= sm->pause)) {
+            for (Sm *other = sm->follower; other != sm; other = other->follower)
+                pick_after_issue(other, VECTORIZED(pick));
+            return sm;
         }
-        if (G_LIKELY(scheduler->next_slot != NO_WARP_SLOT)) {
-            WarpSlot *warp = &sm->warps[index * sm->slots_each + scheduler->next_slot];
-            issue_group(sm, scheduler, warp, now);
-        } else {
+        const Cycle now = next >> CHOICE_TIME_SHIFT;
+        WarpSlot *warp = &sm->warps[choice_warp(next)];
+        Scheduler *scheduler = sm->to_pick = warp->scheduler;
+        if (G_UNLIKELY(next & PICK_AGAIN))
             scheduler->free = later(scheduler->free, now);
-        }
-        pick(scheduler);
+        else
+            issue_group(sm, scheduler, warp, now);
     }
-    sm->now = until;
-}
-
-Cycle sm_next_event(Sm *sm)
-{
-    const Cycle issue_at = sm->schedulers[soonest_scheduler(sm)].next_time;
-    const Cycle link = sooner(port_next_sent(&sm->port), port_next_arrival(&sm->port));
-    const bool reopens = sm->lsu.credits_at == NEVER && port_credits_at(&sm->port) != NEVER;
-    const Cycle own = reopens || sm->committing->len ? sm->now : agenda_next(&sm->timers, NEVER);
-    return sooner(sooner(issue_at, link), own);
 }

@@ -27,7 +27,7 @@ void lsu_follow_credits(Lsu *lsu, Port *port, Cycle now)
         Scheduler *scheduler = &lsu->schedulers[i];
         scheduler->gates[GATE_GLOBAL] =
             (uint32_t)(opens + gate_wait(scheduler, GATE_SHARED, opens));
-        if (scheduler->next_time != NEVER)
+        if (scheduler->next != NO_CHOICE)
             scheduler_rethink(scheduler, now);
     }
 }

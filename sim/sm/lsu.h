@@ -85,8 +85,8 @@ static inline PipeTime lsu_enter(Lsu *lsu, WarpSlot *warp, const IssueGroup *gro
                                  unsigned tags, Cycle now)
 {
     const Arch *arch = lsu->arch;
-    LsuQueue *queue = &lsu->queues[warp->scheduler];
-    Scheduler *scheduler = &lsu->schedulers[warp->scheduler];
+    LsuQueue *queue = &lsu->queues[warp->scheduler_index];
+    Scheduler *scheduler = warp->scheduler;
     const Cycle sent = take_turn(&queue->operands_free, later(now, lsu->starts[lsu->oldest]),
                                  group->operand_cycles);
     /* The pipe serves the other queues while this one's operands are on their way. */
@@ -126,8 +126,8 @@ static inline Cycle lsu_return_result(Lsu *lsu, const WarpSlot *warp, const Issu
 {
     const unsigned each = lsu->arch->lsu_result_cycles;
     const unsigned words = group->result_words;
-    const Cycle first =
-        take_turn(&lsu->queues[warp->scheduler].results_free, turn.charged, (Cycle)words * each);
+    const Cycle first = take_turn(&lsu->queues[warp->scheduler_index].results_free, turn.charged,
+                                  (Cycle)words * each);
     return later(later(first, turn.start) + (Cycle)MAX(words, 1) * each,
                  turn.start + (Cycle)cycles * each) -
            each;

@@ -6,6 +6,12 @@
 #include "sim/program/coalesce.h"
 #include "sim/sm/scheduler.h"
 
+typedef struct Sm Sm;
+
+/* Issues on several SMs until one of them has to pause, and returns that one. */
+typedef Sm *IssueLoop(Sm *const *sms, unsigned count);
+IssueLoop *issue_loop_for(const Arch *arch, VectorPath wanted);
+
 /* What all SMs of a launch share, and none changes. */
 typedef struct {
     const Arch *arch;
@@ -13,7 +19,7 @@ typedef struct {
     const WarpSource *source;
     const SmProgram *program;
     const WarpPolicy *policy;
-    PickFunction pick;
+    IssueLoop *issue_by_turns;
     Occupancy occupancy;
     double clock_hz;
     unsigned icache_instructions; /* fetch.size, in instructions */

@@ -22,8 +22,9 @@ void prefetch_sm(Sm *sm, Cycle until)
 {
     host_prefetch_bytes(sm, offsetof(Sm, id));
     for (unsigned i = 0; i < sm->scheduler_count; i++) {
-        host_prefetch_bytes(sm->schedulers[i].slots,
-                            sm->schedulers[i].vector_count * sizeof(SlotVector));
+        host_prefetch_bytes(&sm->schedulers[i], offsetof(Scheduler, priority[USUAL_SLOTS]));
+        host_prefetch(sm->schedulers[i].ready);
+        host_prefetch(sm->schedulers[i].gate);
         host_prefetch_bytes(sm->lsu.queues[i].leaves, sm->plan->arch->lsu_queue * sizeof(Cycle));
     }
     host_prefetch_bytes(sm->lsu.starts, sm->plan->arch->lsu_shared_queue * sizeof(Cycle));
@@ -33,10 +34,10 @@ void prefetch_sm(Sm *sm, Cycle until)
     unsigned count = 0;
     for (unsigned i = 0; i < sm->scheduler_count; i++)
         for (unsigned slot = 0; slot < sm->slots_each; slot++) {
-            const SlotVector *slots = &sm->schedulers[i].slots[slot / VECTOR_SLOTS];
-            const int32_t early = (int32_t)(slots->ready[slot % VECTOR_SLOTS] - (uint32_t)until);
+            const Scheduler *scheduler = &sm->schedulers[i];
+            const int32_t early = (int32_t)(scheduler->ready[slot] - (uint32_t)until);
             due[count] = &sm->warps[i * sm->slots_each + slot];
-            count += slots->priority[slot % VECTOR_SLOTS] != UINT32_MAX && early < 0;
+            count += (scheduler->priority[slot] != CANNOT_ISSUE) & (early < 0);
         }
     for (unsigned i = 0; i < count; i++)
         prefetch_warp(due[i]);

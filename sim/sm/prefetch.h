@@ -12,7 +12,7 @@ void prefetch_sm(Sm *sm, Cycle until);
 static inline void prefetch_warp(const WarpSlot *warp)
 {
     if (warp)
-        host_prefetch_bytes(warp, offsetof(WarpSlot, scoreboards[NO_SCOREBOARD + 1]));
+        host_prefetch_bytes(warp, offsetof(WarpSlot, scoreboards) + HOST_LINE);
 }
 
 static inline void prefetch_whole_warp(const WarpSlot *warp)

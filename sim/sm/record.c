@@ -56,7 +56,7 @@ static SlotRecord *record_of(const Sm *sm, const WarpSlot *warp)
     if (record->life && record->life->block == warp->block->index)
         return record;
     *record = (SlotRecord){.life = g_new(WarpLife, 1), .reached = warp->started};
-    *record->life = (WarpLife){warp->block->index, warp->number, warp->scheduler, warp->slot,
+    *record->life = (WarpLife){warp->block->index, warp->number, warp->scheduler_index, warp->slot,
                                g_array_new(false, false, sizeof(WarpSpan))};
     g_ptr_array_add(sm->recording->warps, record->life);
     return record;
@@ -64,10 +64,7 @@ static SlotRecord *record_of(const Sm *sm, const WarpSlot *warp)
 
 static Cycle ready_at(const WarpSlot *warp)
 {
-    Cycle ready = warp->reason ? warp->ready : warp->free;
-    for (uint32_t waits = warp->group->waits; waits; waits &= waits - 1)
-        ready = later(ready, warp->scoreboards[__builtin_ctz(waits)]);
-    return ready;
+    return scoreboards_clear_at(warp, warp->group->waits, warp->reason ? warp->ready : warp->free);
 }
 
 static SlotRecord *record_wait(const Sm *sm, const WarpSlot *warp, Cycle now, Stall throttle)
@@ -75,7 +72,7 @@ static SlotRecord *record_wait(const Sm *sm, const WarpSlot *warp, Cycle now, St
     const IssueGroup *group = warp->group;
     SlotRecord *record = record_of(sm, warp);
     const Cycle ready = warp->state == WARP_OFFERED ? sooner(ready_at(warp), now) : now;
-    const Cycle open = ready + gate_wait(&sm->schedulers[warp->scheduler], group->gate, ready);
+    const Cycle open = ready + gate_wait(warp->scheduler, group->gate, ready);
     const Stall reason = warp->state == WARP_BLOCKED ? STALL_BARRIER
                          : warp->reason              ? warp->reason
                                                      : group->stall;
@@ -99,10 +96,10 @@ static void stop_recording_issues(Sm *sm, const WarpSlot *issuing, Cycle now)
 }
 
 /* Within an issue group, the issue slots are shown first and the waits for results after them. */
-void record_issue(Sm *sm, const WarpSlot *warp, Cycle now, Stall throttle)
+void record_issue(Sm *sm, const WarpSlot *warp, Cycle now)
 {
     const IssueGroup *group = warp->group;
-    SlotRecord *record = record_wait(sm, warp, now, throttle);
+    SlotRecord *record = record_wait(sm, warp, now, group->throttle);
     extend(sm, record, now + group->slots, group->pc, STALL_SELECTED);
     extend(sm, record, now + group->duration, group->pc, STALL_WAIT);
     record->last = group;

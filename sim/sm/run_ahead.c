@@ -155,7 +155,7 @@ void refill_from_block(Sm *sm, WarpSlot *warp)
     BlockSlot *block = warp->block;
     const unsigned latency = sm->plan->arch->barrier_latency;
     if (block->waiting >> warp->number & 1) {
-        warp_park(sm, warp, WARP_BLOCKED);
+        warp_park(warp, WARP_BLOCKED);
         return;
     }
     if (!has_segment(warp) && warp->ptx_warps[0].stop != STOP_EXITED)
@@ -166,10 +166,10 @@ void refill_from_block(Sm *sm, WarpSlot *warp)
         warp->end = warp->cursor + length;
         if (length != AT_BARRIER) {
             warp_enter_next(sm, warp);
-            warp_offer(sm, warp);
+            warp_offer(warp);
             return;
         }
-        warp_park(sm, warp, WARP_BLOCKED);
+        warp_park(warp, WARP_BLOCKED);
         block->waiting |= 1U << warp->number;
         release_if_complete(sm, block, block->barrier_at + latency);
     } else if (warp->ptx_warps[0].stop == STOP_EXITED) {
@@ -177,6 +177,6 @@ void refill_from_block(Sm *sm, WarpSlot *warp)
         release_if_complete(sm, block, warp->free + latency);
         warp_retire(sm, warp);
     } else {
-        warp_park(sm, warp, WARP_BLOCKED); /* a fault, or a deadlock */
+        warp_park(warp, WARP_BLOCKED); /* a fault, or a deadlock */
     }
 }

@@ -2,57 +2,75 @@
 #pragma once
 
 #include "sim/common/clock.h"
+#include "sim/common/host.h"
 #include "sim/common/policy.h"
 #include "sim/program/groups.h"
 
-enum { MOST_SCHEDULERS = 8, VECTOR_SLOTS = 8, LOWEST_RANK = 31, NO_WARP_SLOT = 0xFFFF };
-enum { RANK_SHIFT = 11 };
+enum { MOST_SCHEDULERS = 8, MOST_WARP_SLOTS = 256 };
 
-/* Eight warp slots. Times are cut to their low 32 bits, so that the host compares all at once. */
-typedef struct {
-    uint32_t ready[VECTOR_SLOTS];
-    uint32_t gate[VECTOR_SLOTS];
-    uint32_t priority[VECTOR_SLOTS]; /* all ones for a warp slot that cannot issue */
-} SlotVector;
+/* A priority is a rank, with room below it for telling apart as many warp slots as any real GPU's
+ * scheduler has. The least goes first. */
+enum { USUAL_SLOTS = 16, LOWEST_RANK = 31, CANNOT_ISSUE = UINT16_MAX };
 
-typedef struct Scheduler Scheduler;
-typedef void (*PickFunction)(Scheduler *scheduler);
+/* A scheduler that has to wait longer than this looks again then. */
+enum { LONGEST_WAIT = 0xFFFE };
 
-struct Scheduler {
-    uint32_t gates[GATE_COUNT]; /* when each opens */
-    Cycle free;                 /* the issue slot */
-    Cycle next_time;            /* NEVER if no warp can issue */
-    uint32_t next_slot;         /* NO_WARP_SLOT if the choice is to be made again at next_time */
-    uint32_t vector_count;
-    uint32_t last_slot; /* to issue; the reuse cache holds its operands */
+/* What a scheduler does next, in one word of which the least goes first in an SM: a time, then one
+ * of the SM's warp slots, then a bit that is set if it is only to pick again at that time. */
+typedef uint64_t Choice;
+
+enum { CHOICE_TIME_SHIFT = 16, PICK_AGAIN = 1 };
+#define NO_CHOICE UINT64_MAX
+
+/* The times in arrays are cut to their low 32 bits, so that the host works on many at once. */
+typedef struct __attribute__((aligned(HOST_LINE))) {
+    Cycle free; /* the issue slot */
+    Choice next;
+    uint32_t last_slot;              /* to issue; the reuse cache holds its operands */
+    uint32_t first_warp, slot_count; /* its share of the SM's warp slots */
     uint32_t resident_warps;
-    SlotVector *slots;
-    Cycle banks_free[BANK_SIDES], sfu_free;
-};
+    uint32_t banks_free[BANK_LANES];
+    Cycle sfu_free;
 
-void scheduler_init(Scheduler *scheduler, unsigned warp_slots);
-void scheduler_destroy(Scheduler *scheduler);
+    _Alignas(HOST_LINE) uint32_t gates[GATE_COUNT]; /* when each opens */
+    uint16_t priority[MOST_WARP_SLOTS];
+    _Alignas(HOST_LINE) uint32_t ready[MOST_WARP_SLOTS];
+    uint32_t gate[MOST_WARP_SLOTS];
+} Scheduler;
 
-/* The fastest form for this host of the function that sets next_time and next_slot. */
-PickFunction scheduler_picker(bool portable);
+void scheduler_init(Scheduler *scheduler, unsigned first_warp, unsigned warp_slots);
 
-static inline uint32_t rank_priority(unsigned rank)
+/* Sets `next`: of the warps that can issue soonest, the one with the best rank,
+ * and then the nearest below the last to issue. pick.h has a faster form. */
+void scheduler_pick(Scheduler *scheduler);
+
+static inline Choice choice_of(const Scheduler *scheduler, Cycle time, unsigned slot)
 {
-    return rank << RANK_SHIFT;
+    return time << CHOICE_TIME_SHIFT | 2 * (scheduler->first_warp + slot);
 }
 
-static inline void slot_offer(Scheduler *scheduler, unsigned slot, Cycle ready, Gate gate,
-                              uint32_t priority)
+static inline Cycle choice_time(Choice choice)
 {
-    SlotVector *slots = &scheduler->slots[slot / VECTOR_SLOTS];
-    slots->ready[slot % VECTOR_SLOTS] = (uint32_t)ready;
-    slots->gate[slot % VECTOR_SLOTS] = gate;
-    slots->priority[slot % VECTOR_SLOTS] = priority;
+    return choice == NO_CHOICE ? NEVER : choice >> CHOICE_TIME_SHIFT;
 }
 
-static inline uint32_t *slot_priority(Scheduler *scheduler, unsigned slot)
+/* Among the SM's. */
+static inline size_t choice_warp(Choice choice)
 {
-    return &scheduler->slots[slot / VECTOR_SLOTS].priority[slot % VECTOR_SLOTS];
+    return (uint16_t)choice / 2;
+}
+
+static inline uint16_t rank_priority(unsigned rank)
+{
+    return rank * USUAL_SLOTS;
+}
+
+static inline void slot_offer(Scheduler *scheduler, size_t slot, Cycle ready, Gate gate,
+                              uint16_t priority)
+{
+    scheduler->ready[slot] = (uint32_t)ready;
+    scheduler->gate[slot] = gate;
+    scheduler->priority[slot] = priority;
 }
 
 /* How long after `now` a gate opens. */
@@ -65,8 +83,6 @@ static inline uint32_t gate_wait(const Scheduler *scheduler, Gate gate, Cycle no
 /* Makes a scheduler choose again, since a warp of its may now be ready at `at`. */
 static inline void scheduler_rethink(Scheduler *scheduler, Cycle at)
 {
-    if (at <= scheduler->next_time) {
-        scheduler->next_time = at;
-        scheduler->next_slot = NO_WARP_SLOT;
-    }
+    if (at <= choice_time(scheduler->next))
+        scheduler->next = choice_of(scheduler, at, 0) | PICK_AGAIN;
 }

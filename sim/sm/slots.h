@@ -1,6 +1,8 @@
 /* The state of a resident warp and of a resident block. */
 #pragma once
 
+#include <string.h>
+
 #include "sim/sm/plan.h"
 #include "sim/sm/waiters.h"
 
@@ -42,25 +44,27 @@ typedef struct {
 
 /* What issuing needs comes first, to take few of the host's cache lines. */
 struct __attribute__((aligned(HOST_LINE))) WarpSlot {
-    const IssueGroup *group;      /* the next to issue */
-    const uint32_t *cursor, *end; /* in its packed trace */
-    Cycle free;                   /* of its previous issue group */
+    const IssueGroup *group; /* the next to issue */
+    const uint32_t *cursor;  /* in its packed trace */
+    Scheduler *scheduler;
+    Cycle free; /* of its previous issue group */
     Cycle ready;
     Cycle served;        /* when the memory pipe is through with its accesses */
     uint64_t unresolved; /* scoreboards that L2's answers have yet to set */
     uint16_t priority;
-    uint8_t scheduler, slot, state;
+    uint8_t scheduler_index, slot, state;
     uint8_t reason; /* a Stall in place of the group's own; if 0, nothing else holds the warp */
     bool ordered;   /* the issue group is to be executed when it issues */
 
-    Chain loads;
-    uint16_t open[NO_SCOREBOARD + 1]; /* waiters that will set each result scoreboard */
-    Cycle scoreboards[WARP_SCOREBOARDS];
-    uint16_t open_beyond[WARP_SCOREBOARDS - NO_SCOREBOARD - 1];
+    _Alignas(HOST_LINE) Cycle scoreboards[WARP_SCOREBOARDS];
 
-    Cycle not_before;    /* for the sake of `reason` */
-    uint64_t also_waits; /* likewise: scoreboards beside the group's */
-    Cycle released;      /* from its latest barrier */
+    _Alignas(HOST_LINE) Chain loads;
+    uint16_t open[WARP_SCOREBOARDS]; /* waiters that will set each scoreboard */
+
+    _Alignas(HOST_LINE) Cycle not_before; /* for the sake of `reason` */
+    uint64_t also_waits;                  /* likewise: scoreboards beside the group's */
+    const uint32_t *end;                  /* of the cursor's way */
+    Cycle released;                       /* from its latest barrier */
     PackedTrace packed;
     BlockSlot *block;
     Cycle started;
@@ -102,10 +106,20 @@ static inline unsigned commit_scoreboard(const WarpSlot *warp, CommitKind kind)
     return FIRST_COMMIT_SCOREBOARD + kind * COMMIT_GROUPS + warp->open_groups[kind];
 }
 
-static inline uint16_t *open_waiters(WarpSlot *warp, unsigned scoreboard)
+/* When all of `scoreboards` are clear, and `earliest` has come. */
+static inline Cycle scoreboards_clear_at(const WarpSlot *warp, uint64_t scoreboards, Cycle earliest)
 {
-    return scoreboard <= NO_SCOREBOARD ? &warp->open[scoreboard]
-                                       : &warp->open_beyond[scoreboard - NO_SCOREBOARD - 1];
+    for (; scoreboards; scoreboards &= scoreboards - 1)
+        earliest = later(earliest, warp->scoreboards[__builtin_ctzll(scoreboards)]);
+    return earliest;
+}
+
+/* The word of the warp's next access in its packed trace. */
+static inline AccessWord next_access(const WarpSlot *warp)
+{
+    AccessWord word;
+    memcpy(&word, warp->cursor, sizeof word);
+    return word;
 }
 
 static inline void warp_hold(WarpSlot *warp, Cycle until, Stall reason)

@@ -7,7 +7,7 @@ Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log)
 {
     const Arch *arch = plan->arch;
     const uint32_t share = (plan->warp_slots + arch->sm_schedulers - 1) / arch->sm_schedulers;
-    Sm *sm = g_new0(Sm, 1);
+    Sm *sm = pages_new(sizeof(Sm));
     sm->plan = plan;
     sm->id = id;
     sm->log = log;
@@ -16,10 +16,13 @@ Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log)
     sm->scheduler_count = arch->sm_schedulers;
     sm->slots_each = share;
     sm->warps = pages_new(sizeof(WarpSlot) * sm->scheduler_count * share);
+    sm->greedy_within = plan->policy->greedy ? 0 : INT64_MIN;
+    for (unsigned i = 0; i < MOST_SCHEDULERS; i++)
+        scheduler_init(&sm->schedulers[i], i * share, share);
     for (unsigned i = 0; i < sm->scheduler_count; i++) {
-        scheduler_init(&sm->schedulers[i], share);
         for (unsigned slot = 0; slot < share; slot++) {
-            sm->warps[i * share + slot].scheduler = i;
+            sm->warps[i * share + slot].scheduler = &sm->schedulers[i];
+            sm->warps[i * share + slot].scheduler_index = i;
             sm->warps[i * share + slot].slot = slot;
         }
     }
@@ -40,8 +43,6 @@ Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log)
 
 void sm_free(Sm *sm)
 {
-    for (unsigned i = 0; i < sm->scheduler_count; i++)
-        scheduler_destroy(&sm->schedulers[i]);
     for (unsigned i = 0; i < sm->scheduler_count * sm->slots_each; i++)
         g_free(sm->warps[i].packed.words);
     for (uint32_t i = 0; i < sm->plan->block_slots; i++)
@@ -61,7 +62,7 @@ void sm_free(Sm *sm)
     g_string_free(sm->output, true);
     g_clear_error(&sm->fault);
     g_clear_pointer(&sm->recording, recording_free);
-    g_free(sm);
+    pages_free(sm, sizeof(Sm));
 }
 
 void sm_worker_init(SmWorker *worker, const SmPlan *plan, const ExecOptions *options)

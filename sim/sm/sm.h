@@ -22,14 +22,20 @@ static inline uint64_t timer_word(TimerKind kind, uint32_t index, uint32_t detai
 
 /* What lies before `id` is needed at every advance, and is prefetched. */
 struct Sm {
-    Scheduler schedulers[MOST_SCHEDULERS];
     Lsu lsu;
     const SmPlan *plan;
     SmWorker *worker;
-    Cycle now;
-    WarpSlot *warps; /* all of one scheduler's, then the next one's */
+    Cycle now, until;
+    Choice next, pause;
+    Scheduler *to_pick; /* the last to issue, until it has picked again */
+    Sm *follower;       /* among those that the host advances together */
+    WarpSlot *warps;    /* all of one scheduler's, then the next one's */
     uint32_t scheduler_count, slots_each;
     bool records_issues;
+    int64_t greedy_within; /* cycles of the issue slot: 0, or fewer than any if it is not greedy */
+    uint64_t (*group_stalls)[STALL_COUNT]; /* the worker's */
+    uint64_t issued;                       /* issue slots used: the measure of progress */
+    GError *fault;
     InstructionCache icache;
     BarrierUnit barriers;
     AsyncUnits async;
@@ -46,13 +52,12 @@ struct Sm {
 
     Ring vacancies; /* of Cycle: when each free block slot came free */
     uint64_t started_blocks, finished_blocks;
-    uint64_t issued; /* issue slots used: the measure of progress */
     Tick start_free;
     Cycle active_since, finished;
     WriteLog *log;
     GString *output;
-    GError *fault;
     Recording *recording; /* usually NULL */
+    Scheduler schedulers[MOST_SCHEDULERS];
 };
 
 Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log);
@@ -61,14 +66,19 @@ void sm_free(Sm *sm);
 /* A free slot for a block that a vacancy was taken for. */
 BlockSlot *sm_claim_block(Sm *sm);
 
-/* SlotVector the warps of a block that block_start has prepared. */
+/* Starts the warps of a block that block_start has prepared. */
 void sm_start_block(Sm *sm, BlockSlot *block, Cycle now);
 
 /* Lets go on the warps whose atomics the write log has just committed. */
 void sm_resume_committed(Sm *sm);
 
-/* Simulates from `sm->now` up to `until`. Every answer that arrives by then must be known. */
-void sm_advance(Sm *sm, Cycle until);
+/* Prepares to simulate from `sm->now` up to `until`. Every answer that arrives by then must be
+ * known. */
+void sm_begin_advance(Sm *sm, Cycle until);
+
+/* Advances such SMs, of different clusters, until one has got there, and returns its index. The
+ * host is faster at a few together than at one after another. */
+unsigned sm_advance_any(Sm *const *sms, unsigned count);
 
 /* The soonest that anything happens in the SM, or NEVER. */
 Cycle sm_next_event(Sm *sm);

@@ -53,7 +53,7 @@ void waiter_add(Sm *sm, const Waiter *waiter)
     *(chain->first ? &pool->waiters[chain->last].next : &chain->first) = index;
     chain->last = index;
     if (waiter->warp) {
-        ++*open_waiters(waiter->warp, waiter->scoreboard);
+        waiter->warp->open[waiter->scoreboard]++;
         waiter->warp->unresolved |= (uint64_t)1 << waiter->scoreboard;
     } else {
         waiter->block->holds++;

@@ -100,7 +100,7 @@ static bool leave_barriers(Sm *sm, WarpSlot *warp)
 
 static void block_warp(Sm *sm, WarpSlot *warp)
 {
-    warp_park(sm, warp, WARP_BLOCKED);
+    warp_park(warp, WARP_BLOCKED);
     if (any_stopped_at(warp, STOP_COMMIT))
         g_ptr_array_add(sm->committing, warp);
     else if (any_stopped_at(warp, STOP_SUSPENDED) && warp->timeouts < MOST_TIMEOUTS)
@@ -127,7 +127,7 @@ void warp_refill(Sm *sm, WarpSlot *warp)
             if (!warp->packed.length)
                 continue;
             warp_enter_next(sm, warp);
-            warp_offer(sm, warp);
+            warp_offer(warp);
             return;
         }
         const uint32_t pc = ordered_pc(warp);
@@ -138,10 +138,10 @@ void warp_refill(Sm *sm, WarpSlot *warp)
         warp->ordered = true;
         warp_enter(sm, warp, program->run_at[pc],
                    jump_delay(&warp->packed, pc, warp->packed.lanes));
-        warp_offer(sm, warp);
+        warp_offer(warp);
         return;
     }
-    warp_park(sm, warp, WARP_BLOCKED); /* After a fault it has nothing to issue. */
+    warp_park(warp, WARP_BLOCKED); /* After a fault it has nothing to issue. */
 }
 
 bool warp_execute_ordered(Sm *sm, WarpSlot *warp, Cycle now)
@@ -177,7 +177,7 @@ void warp_resume(Sm *sm, WarpSlot *warp, Cycle at, Stall reason)
         return;
     warp->timeout_serial++;
     warp_refill(sm, warp);
-    scheduler_rethink(&sm->schedulers[warp->scheduler], at);
+    scheduler_rethink(warp->scheduler, at);
 }
 
 void wake_cluster(BlockSlot *block, Cycle at, Stall reason)
@@ -225,14 +225,14 @@ void sm_resume_committed(Sm *sm)
 void warp_resolve_scoreboard(Sm *sm, WarpSlot *warp, unsigned scoreboard, Cycle at)
 {
     warp->scoreboards[scoreboard] = later(warp->scoreboards[scoreboard], at);
-    if (--*open_waiters(warp, scoreboard))
+    if (--warp->open[scoreboard])
         return;
     warp->unresolved &= ~((uint64_t)1 << scoreboard);
     if (warp->state == WARP_AWAITING) {
         host_prefetch_bytes(warp->cursor, PACKED_AHEAD);
-        warp_offer(sm, warp);
+        warp_offer(warp);
         if (warp->state == WARP_OFFERED)
-            scheduler_rethink(&sm->schedulers[warp->scheduler], later(warp->ready, sm->now));
+            scheduler_rethink(warp->scheduler, later(warp->ready, sm->now));
     } else if (warp->state == WARP_DRAINING) {
         warp->free = later(warp->free, at);
         warp_retire(sm, warp);

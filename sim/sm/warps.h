@@ -19,27 +19,24 @@ void warp_resolve_scoreboard(Sm *sm, WarpSlot *warp, unsigned scoreboard, Cycle 
 void note_stop(Sm *sm, PtxWarp *ptx_warp, const Trace *trace);
 uint64_t local_base(const Sm *sm, const WarpSlot *warp);
 
-static inline void warp_park(Sm *sm, WarpSlot *warp, WarpState state)
+static inline void warp_park(WarpSlot *warp, WarpState state)
 {
     warp->state = state;
-    *slot_priority(&sm->schedulers[warp->scheduler], warp->slot) = UINT32_MAX;
+    warp->scheduler->priority[warp->slot] = CANNOT_ISSUE;
 }
 
 /* Tells the warp's scheduler when `warp->group` can issue, if that is known. */
-static inline void warp_offer(Sm *sm, WarpSlot *warp)
+static inline void warp_offer(WarpSlot *warp)
 {
-    uint64_t waits = warp->group->waits | (warp->reason ? warp->also_waits : 0);
+    const uint64_t waits = warp->group->waits | (warp->reason ? warp->also_waits : 0);
     if (waits & warp->unresolved) {
-        warp_park(sm, warp, WARP_AWAITING);
+        warp_park(warp, WARP_AWAITING);
         return;
     }
-    Cycle ready = later(warp->free, warp->reason ? warp->not_before : 0);
-    for (; waits; waits &= waits - 1)
-        ready = later(ready, warp->scoreboards[__builtin_ctzll(waits)]);
-    warp->ready = ready;
+    warp->ready =
+        scoreboards_clear_at(warp, waits, later(warp->free, warp->reason ? warp->not_before : 0));
     warp->state = WARP_OFFERED;
-    slot_offer(&sm->schedulers[warp->scheduler], warp->slot, ready, warp->group->gate,
-               warp->priority);
+    slot_offer(warp->scheduler, warp->slot, warp->ready, warp->group->gate, warp->priority);
 }
 
 /* Goes to the first issue group of a run, `delay` after the last issue group. */

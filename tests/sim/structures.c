@@ -1,9 +1,11 @@
 /* Seeded properties of the containers under the timing model. */
 #include <criterion/criterion.h>
 
+#include "config.h"
 #include "sim/common/queues.h"
 #include "sim/memory/cache.h"
-#include "sim/sm/scheduler.h"
+#include "sim/sm/issue.h"
+#include "sim/sm/pick.h"
 
 Test(sim_cache, holds_exactly_its_size_of_consecutive_lines)
 {
@@ -83,44 +85,54 @@ Test(sim_queues, an_agenda_gives_events_in_order)
     g_free(agenda.events);
 }
 
+static void pick_fastest(Scheduler *scheduler)
+{
+#ifdef WITH_AVX
+    if (usable_vector_path(VECTORS_AVX2) == VECTORS_AVX2)
+        return pick_avx2(scheduler);
+#endif
+    pick_portable(scheduler);
+}
+
 Test(sim_scheduler, prefers_time_then_rank_then_the_next_in_turn)
 {
-    SlotVector slots[1];
-    Scheduler scheduler = {.free = 100, .vector_count = 1, .slots = slots};
-    const PickFunction pick = scheduler_picker(false);
-    memset(slots, 0, sizeof slots);
-    memset(slots->priority, 0xFF, sizeof slots->priority);
-    pick(&scheduler);
-    cr_expect_eq(scheduler.next_time, NEVER);
+    Scheduler scheduler;
+    scheduler_init(&scheduler, 16, 8);
+    scheduler.free = 100;
+    pick_fastest(&scheduler);
+    cr_expect_eq(choice_time(scheduler.next), NEVER);
 
     scheduler.gates[GATE_SFU] = 120;
     slot_offer(&scheduler, 0, 50, GATE_SFU, rank_priority(0));
     slot_offer(&scheduler, 1, 110, GATE_NONE, rank_priority(5));
-    pick(&scheduler);
-    cr_expect(scheduler.next_slot == 1 && scheduler.next_time == 110);
+    pick_fastest(&scheduler);
+    cr_expect(choice_warp(scheduler.next) == 16 + 1 && choice_time(scheduler.next) == 110);
     slot_offer(&scheduler, 2, 10, GATE_NONE, rank_priority(4));
     slot_offer(&scheduler, 3, 99, GATE_NONE, rank_priority(3));
     slot_offer(&scheduler, 4, 98, GATE_NONE, rank_priority(3));
-    pick(&scheduler);
-    cr_expect(scheduler.next_slot == 4 && scheduler.next_time == 100);
+    pick_fastest(&scheduler);
+    cr_expect(choice_warp(scheduler.next) == 16 + 4 && choice_time(scheduler.next) == 100);
 }
 
 Test(sim_scheduler, vector_and_portable_choices_agree_across_the_32_bit_wrap)
 {
+    static const int soonest[] = {-20, SHORT_WAIT - 5, 5000, LONGEST_WAIT - 5};
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (unsigned i = 0; i < 3000; i++) {
-        SlotVector slots[2];
-        Scheduler a = {.free = UINT32_MAX - 1500ULL + i, .vector_count = 1 + i % 2, .slots = slots};
+        Scheduler a;
+        scheduler_init(&a, 0, g_rand_int_range(random, 1, USUAL_SLOTS + 1));
+        a.free = UINT32_MAX - 1500ULL + i;
+        a.last_slot = g_rand_int_range(random, 0, (int)a.slot_count);
         for (unsigned gate = 0; gate < GATE_COUNT; gate++)
             a.gates[gate] = a.free + g_rand_int_range(random, -20, 20);
-        for (unsigned slot = 0; slot < 2 * VECTOR_SLOTS; slot++)
-            slot_offer(&a, slot, a.free + g_rand_int_range(random, -20, 40),
+        for (unsigned slot = 0; slot < a.slot_count; slot++)
+            slot_offer(&a, slot, a.free + soonest[i % 4] + g_rand_int_range(random, 0, 40),
                        g_rand_int_range(random, 0, GATE_COUNT),
-                       g_rand_boolean(random) ? UINT32_MAX
+                       g_rand_boolean(random) ? CANNOT_ISSUE
                                               : rank_priority(g_rand_int_range(random, 0, 3)));
         Scheduler b = a;
-        scheduler_picker(false)(&a);
-        scheduler_picker(true)(&b);
-        cr_assert(a.next_time == b.next_time && a.next_slot == b.next_slot);
+        pick_fastest(&a);
+        scheduler_pick(&b);
+        cr_assert_eq(a.next, b.next);
     }
 }
