@@ -13,8 +13,14 @@ static inline void host_prefetch(const void *address)
     __asm__ volatile("");
 }
 
+/* It may lie outside any object. */
+static inline void host_prefetch_ahead(const void *start, size_t bytes)
+{
+    host_prefetch((const void *)((uintptr_t)start + bytes));
+}
+
 static inline void host_prefetch_bytes(const void *start, size_t bytes)
 {
     for (size_t i = 0; i < bytes; i += HOST_LINE)
-        host_prefetch((const void *)((uintptr_t)start + i)); /* `start` may be NULL */
+        host_prefetch_ahead(start, i);
 }

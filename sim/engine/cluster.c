@@ -5,12 +5,13 @@
 /* A cluster that runs far ahead of the others would see their stores too late. */
 enum { MOST_WINDOWS_AHEAD = 12 };
 
-void cluster_init(Cluster *cluster, const SmPlan *plan, uint32_t first_sm, uint32_t count)
+void cluster_init(Cluster *cluster, const SmPlan *plan, uint32_t first_sm, uint32_t count,
+                  Pool *pool)
 {
     *cluster =
         (Cluster){.count = count, .log = write_log_new(plan->launch->memory), .next_event = NEVER};
     for (uint32_t i = 0; i < count; i++)
-        cluster->sms[i] = sm_new(plan, first_sm + i, cluster->log);
+        cluster->sms[i] = sm_new(plan, first_sm + i, cluster->log, pool);
 }
 
 void cluster_destroy(Cluster *cluster)

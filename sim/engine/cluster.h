@@ -25,7 +25,8 @@ typedef struct {
     bool dispatching; /* blocks are still to be handed out */
 } Window;
 
-void cluster_init(Cluster *cluster, const SmPlan *plan, uint32_t first_sm, uint32_t count);
+void cluster_init(Cluster *cluster, const SmPlan *plan, uint32_t first_sm, uint32_t count,
+                  Pool *pool);
 void cluster_destroy(Cluster *cluster);
 
 /* A cluster is simulated to the window's end, and on for as long as it needs no answer. After

@@ -34,7 +34,8 @@ static uint32_t place_clusters(Engine *engine, const Topology *topology)
                plan->most_clusters ? MIN(plan->most_clusters, place_count) : place_count);
     engine->clusters = g_new(Cluster, count);
     for (uint32_t i = 0; i < count; i++)
-        cluster_init(&engine->clusters[i], plan, places[i * place_count / count], size);
+        cluster_init(&engine->clusters[i], plan, places[i * place_count / count], size,
+                     &engine->memory);
     return count;
 }
 
@@ -77,6 +78,7 @@ void engine_free(Engine *engine)
         cluster_destroy(&engine->clusters[i]);
     for (unsigned i = 0; i < engine->threads; i++)
         sm_worker_destroy(&engine->workers[i]);
+    pool_clear(&engine->memory);
     g_free(engine->clusters);
     g_free(engine->due);
     g_free(engine->workers);

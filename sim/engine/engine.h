@@ -23,6 +23,7 @@ typedef struct {
     L2 *l2;
     Dispatcher dispatcher;
     Window window;
+    Pool memory; /* of the SMs */
     Cluster *clusters;
     uint32_t cluster_count;
     Cluster **due; /* those with something to do in this window */

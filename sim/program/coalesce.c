@@ -442,21 +442,6 @@ static inline uint32_t *coalesce_run(Coalescer *coalescer, Reader **readers, uns
     return coalesce_accesses(coalescer, run, readers, count, out);
 }
 
-static void keep_words(PackedTrace *packed, const uint32_t *words, uint32_t length,
-                       unsigned accesses)
-{
-    if (G_UNLIKELY(length > packed->capacity)) {
-        g_free(packed->words);
-        packed->capacity = MAX(length + length / 4, FIRST_CAPACITY);
-        packed->words = g_new(uint32_t, packed->capacity);
-    }
-    if (length)
-        memcpy(packed->words, words, length * sizeof *words);
-    packed->length = length;
-    if (accesses > 1)
-        packed->enough_accesses = accesses * PACKED_WORDS / length + 1;
-}
-
 static void count_guards(Coalescer *coalescer, const Trace *trace)
 {
     for (uint32_t i = 0; i < trace->guard_count; i++) {
@@ -466,8 +451,8 @@ static void count_guards(Coalescer *coalescer, const Trace *trace)
     }
 }
 
-void coalesce_traces(Coalescer *coalescer, const Trace *const *traces, unsigned count,
-                     uint64_t local_base, PackedTrace *packed)
+uint32_t coalesce_words(Coalescer *coalescer, const Trace *const *traces, unsigned count,
+                        uint64_t local_base, PackedTrace *packed)
 {
     const uint64_t local_span =
         (uint64_t)code_function(coalescer->program->code, 0)->frame_bytes * WARP_LANES;
@@ -497,5 +482,21 @@ void coalesce_traces(Coalescer *coalescer, const Trace *const *traces, unsigned 
     Reader *alone = both[both[0]->run == both[0]->end];
     while (alone->run != alone->end)
         out = coalesce_run(coalescer, &alone, 1, packed, out);
-    keep_words(packed, coalescer->words, out - coalescer->words, accesses);
+    const uint32_t length = out - coalescer->words;
+    if (accesses > 1)
+        packed->enough_accesses = accesses * PACKED_WORDS / length + 1;
+    return length;
+}
+
+void coalesce_trace(Coalescer *coalescer, const Trace *trace, uint64_t local_base,
+                    PackedTrace *packed)
+{
+    packed->length = coalesce_words(coalescer, &trace, 1, local_base, packed);
+    if (G_UNLIKELY(packed->length > packed->capacity)) {
+        g_free(packed->words);
+        packed->capacity = MAX(packed->length + packed->length / 4, FIRST_CAPACITY);
+        packed->words = g_new(uint32_t, packed->capacity);
+    }
+    if (packed->length)
+        memcpy(packed->words, coalescer->words, packed->length * sizeof *packed->words);
 }

@@ -43,11 +43,15 @@ typedef struct {
 void coalescer_init(Coalescer *coalescer, const Arch *arch, const SmProgram *program);
 void coalescer_destroy(Coalescer *coalescer);
 
-/* Replaces the words of `packed` with the traces of the `count` PTX warps of one warp slot, which
- * run as one wherever they are at the same place. `local_base` is where their local memory starts.
- */
-void coalesce_traces(Coalescer *coalescer, const Trace *const *traces, unsigned count,
-                     uint64_t local_base, PackedTrace *packed);
+/* Packs the traces of the `count` PTX warps of one warp slot, which run as one wherever they are at
+ * the same place. `local_base` is where their local memory starts. The words follow on from those
+ * of `packed`, but are left in Coalescer.words; returns how many they are. */
+uint32_t coalesce_words(Coalescer *coalescer, const Trace *const *traces, unsigned count,
+                        uint64_t local_base, PackedTrace *packed);
+
+/* Replaces the words of `packed`, which the caller frees, with those of one warp's trace. */
+void coalesce_trace(Coalescer *coalescer, const Trace *trace, uint64_t local_base,
+                    PackedTrace *packed);
 
 /* Whether the packed trace's last run ended in a branch that leaves only `lanes` running. */
 static inline bool has_diverged(const PackedTrace *packed, uint32_t lanes)

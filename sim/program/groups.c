@@ -96,7 +96,7 @@ static void add_group(Grouper *grouper, IssueGroup group)
     unsigned waits = group.waits;
     for (unsigned i = 0; i < G_N_ELEMENTS(group.awaited); i++, waits &= waits - 1)
         group.awaited[i] = waits ? __builtin_ctz(waits) : i ? group.awaited[0] : grouper->unset;
-    if (group.index && (waits || group.awaited[0] == NO_SCOREBOARD))
+    if (group.index && (waits || group.awaited[0] == NO_SCOREBOARD || group.gate == GATE_GLOBAL))
         last_group(grouper)->way = WAY_GENERAL;
     g_array_append_val(grouper->groups, group);
 }
@@ -138,6 +138,7 @@ static void begin_group(Grouper *grouper, uint32_t pc)
         .counted_kind = kind,
         .stall = inst->control.awaits_global ? STALL_LONG_SCOREBOARD : STALL_SHORT_SCOREBOARD,
         .way = inst->control.counters ? WAY_GENERAL : way_of(kind),
+        .streams = inst->flags & FLAG_STREAMING,
         .gate = gate,
         .throttle = throttle_of(gate),
         .alternates = gate <= GATE_FP64,

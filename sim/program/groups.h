@@ -52,6 +52,7 @@ typedef struct {
     uint8_t throttle; /* of one that waits for its gate */
     bool alternates;  /* the gate is open in every other cycle of that wait */
     bool last;        /* of its run */
+    bool streams;     /* its lines are the first to leave L1 */
     uint8_t way;
     uint8_t awaited[2]; /* `waits`, if the group before has a short way; or one that is never set */
     uint8_t bank_delays[2]; /* that its own conflicts add to it, as `banks` */

@@ -41,7 +41,7 @@ static inline void keep_recent(uint32_t *times, unsigned count, Cycle now)
 
 void sm_begin_advance(Sm *sm, Cycle until)
 {
-    prefetch_sm(sm, until);
+    prefetch_sm(sm);
     sm->group_stalls = sm->worker->group_stalls;
     for (unsigned i = 0; i < sm->scheduler_count; i++) {
         Scheduler *scheduler = &sm->schedulers[i];

@@ -3,6 +3,7 @@
 #include "sim/sm/issue.h"
 
 #include "sim/sm/pick.h"
+#include "sim/sm/prefetch.h"
 #include "sim/sm/record.h"
 #include "sim/sm/start.h"
 #include "sim/sm/warps.h"
@@ -97,6 +98,8 @@ __attribute__((noinline)) static void finish_issue(Sm *sm, Scheduler *scheduler,
     } else {
         warp_refill(sm, warp);
     }
+    if (warp->state == WARP_OFFERED || warp->state == WARP_AWAITING)
+        prefetch_for_group(sm, warp);
     if (warp->state == WARP_OFFERED)
         scheduler->priority[warp->slot] = priority_after_issue(sm, scheduler, warp);
     update_pause(sm);
@@ -125,7 +128,7 @@ ALWAYS_INLINE void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cyc
         if (group->way == WAY_GENERAL || next_access(warp).route != ROUTE_SHARED)
             return finish_issue(sm, scheduler, warp, now);
         const unsigned cycles = next_access(warp).cycles;
-        warp->cursor++;
+        host_prefetch_ahead(++warp->cursor, HOST_LINE);
         lsu_pass(&sm->lsu, warp, group, cycles, lsu_hit_latency(sm->lsu.arch, ROUTE_SHARED), now);
     }
     warp->group = ++group;
@@ -151,7 +154,9 @@ ALWAYS_INLINE void pick_after_issue(Sm *sm, Picker *picker)
 {
     if (G_UNLIKELY(!sm->to_pick))
         return;
-    picker(g_steal_pointer(&sm->to_pick));
+    Scheduler *scheduler = g_steal_pointer(&sm->to_pick);
+    picker(scheduler);
+    prefetch_choice(sm, scheduler->next);
     choose_next(sm);
 }
 

@@ -1,14 +1,23 @@
 /* A miss is charged its wavefronts when it is looked up, not when its data returns. */
 #include "sim/sm/l1.h"
 
+#include "isa/exec/lanes.h"
 #include "sim/sm/sm.h"
 
 enum { RECENT_HITS = 64, HAND_STEP = 149 };
+enum { HAND_AHEAD = 8, LINES_AHEAD = 4 }; /* how far the host is asked to fetch sets ahead */
 
-struct L1Line {
-    uint8_t valid : 4, coming : 4; /* masks of sectors; those coming count as valid too */
-    uint8_t written;               /* in part or whole */
-};
+typedef struct {
+    uint32_t serial;       /* of the request that brings its coming sectors */
+    uint8_t valid, coming; /* masks of sectors; those coming count as valid too */
+    uint8_t written;       /* in part or whole */
+} L1Line;
+
+/* A set seen as a cache of its own. */
+typedef struct {
+    Cache cache;
+    L1Line *lines;
+} L1Set;
 
 /* A load of many lines that all hit, remembered to spare looking them up again. */
 struct RecentHit {
@@ -17,29 +26,49 @@ struct RecentHit {
     uint32_t evictions; /* that L1 had made by then */
 };
 
-void l1_init(L1 *l1, const SmPlan *plan)
+static inline char *set_bytes_at(const L1 *l1, uint32_t index)
 {
-    const Arch *arch = plan->arch;
-    *l1 = (L1){.line_count = l1_line_count(plan)};
-    cache_init_ways(&l1->cache, (uint64_t)l1_set_count(arch) * arch->l1_ways, arch->l1_ways,
-                    arch->l1_replacement);
-    l1->lines = g_new0(L1Line, cache_places(&l1->cache));
-    l1->serials = g_new0(uint32_t, cache_places(&l1->cache));
-    l1->recent_hits = g_new0(RecentHit, RECENT_HITS);
+    return l1->sets + (size_t)index * l1->set_bytes;
 }
 
-void l1_destroy(L1 *l1)
+static inline unsigned stride_for(const L1 *l1)
 {
-    cache_destroy(&l1->cache);
-    g_free(l1->lines);
-    g_free(l1->serials);
-    g_free(l1->recent_hits);
+    return l1->ways <= FEW_WAYS ? FEW_WAYS : CACHE_WAYS;
+}
+
+static inline L1Set set_at(const L1 *l1, uint32_t index, unsigned stride)
+{
+    uint32_t *tags = (uint32_t *)(void *)set_bytes_at(l1, index);
+    uint64_t *recency = (uint64_t *)(void *)(tags + stride);
+    return (L1Set){{.tags = tags,
+                    .recency = recency,
+                    .stride = stride,
+                    .ways = l1->ways,
+                    .replacement = l1->replacement,
+                    .misses = l1->misses},
+                   (L1Line *)(void *)(recency + 1)};
+}
+
+void l1_init(L1 *l1, const SmPlan *plan, Pool *pool)
+{
+    const Arch *arch = plan->arch;
+    *l1 = (L1){.set_count = l1_set_count(arch),
+               .ways = arch->l1_ways,
+               .replacement = arch->l1_replacement,
+               .line_count = l1_line_count(plan)};
+    const size_t bytes = stride_for(l1) * (sizeof(uint32_t) + sizeof(L1Line)) + sizeof(uint64_t);
+    l1->set_bytes = (bytes + HOST_LINE - 1) / HOST_LINE * HOST_LINE;
+    l1->sets = pool_take(pool, (size_t)l1->set_count * l1->set_bytes);
+    for (uint32_t i = 0; i < l1->set_count; i++)
+        *set_at(l1, i, stride_for(l1)).cache.recency = 0xFEDCBA9876543210U;
+    l1->recent_hits = pool_take(pool, RECENT_HITS * sizeof(RecentHit));
 }
 
 void l1_invalidate(L1 *l1)
 {
-    if (l1->used_lines)
-        cache_empty(&l1->cache);
+    for (uint32_t i = 0; l1->used_lines && i < l1->set_count; i++)
+        for (unsigned way = 0; way < stride_for(l1); way += FEW_WAYS)
+            memset(set_at(l1, i, stride_for(l1)).cache.tags + way, 0, FEW_WAYS * sizeof(uint32_t));
     l1->used_lines = 0;
     l1->evictions++;
 }
@@ -47,6 +76,11 @@ void l1_invalidate(L1 *l1)
 static inline uint32_t set_of(const Sm *sm, uint32_t line)
 {
     return l1_set_of(&sm->worker->coalescer.l1_sets, line);
+}
+
+static inline uint32_t hand_after(const L1 *l1, unsigned steps)
+{
+    return (l1->hand + steps * HAND_STEP) & (l1->set_count - 1);
 }
 
 /* For a tag that was free. If no line is, the sets take turns to give up their oldest. */
@@ -57,29 +91,63 @@ static void take_line(L1 *l1, uint32_t own_set)
         return;
     }
     l1->evictions++;
-    const uint32_t sets = l1->cache.sets.value;
-    for (uint32_t i = 0; i < sets; i++) {
-        l1->hand = (l1->hand + HAND_STEP) & (sets - 1);
-        if (l1->hand != own_set && cache_drop_oldest(&l1->cache, l1->hand))
+    for (uint32_t i = 0; i < l1->set_count; i++) {
+        l1->hand = hand_after(l1, 1);
+        host_prefetch(set_bytes_at(l1, hand_after(l1, HAND_AHEAD)));
+        L1Set set = set_at(l1, l1->hand, stride_for(l1));
+        if (l1->hand != own_set && cache_drop_oldest(&set.cache, 0))
             return;
     }
 }
 
-/* A line that `streams` is the first of its set to go. */
-__attribute__((always_inline)) static inline L1Line *use_l1(Sm *sm, uint32_t line, bool streams)
+ALWAYS_INLINE L1Line *use_set(L1 *l1, uint32_t index, unsigned stride, uint32_t line, bool streams)
 {
-    L1 *l1 = &sm->l1;
-    const uint32_t set = set_of(sm, line);
-    const CacheUse use = cache_use_in(&l1->cache, set, line, streams ? l1->cache.ways - 1 : 0);
-    L1Line *entry = &l1->lines[use.place];
+    L1Set set = set_at(l1, index, stride);
+    const CacheUse use = cache_use_in(&set.cache, 0, line, streams ? l1->ways - 1 : 0);
+    L1Line *entry = &set.lines[use.place];
     if (use.hit)
         return entry;
+    l1->misses++;
     *entry = (L1Line){0};
     if (use.evicted == CACHE_ABSENT)
-        take_line(l1, set);
+        take_line(l1, index);
     else
         l1->evictions++;
     return entry;
+}
+
+/* A line that `streams` is the first of its set to go. */
+ALWAYS_INLINE L1Line *use_l1(Sm *sm, uint32_t line, bool streams)
+{
+    const uint32_t index = set_of(sm, line);
+    return G_LIKELY(stride_for(&sm->l1) == FEW_WAYS)
+               ? use_set(&sm->l1, index, FEW_WAYS, line, streams)
+               : use_set(&sm->l1, index, CACHE_WAYS, line, streams);
+}
+
+static inline void prefetch_sets(const Sm *sm, AccessWord word, const LineUse *lines,
+                                 unsigned first, unsigned end)
+{
+    for (unsigned i = first; i < end; i++)
+        host_prefetch(set_bytes_at(&sm->l1, set_of(sm, line_of(word, lines, i).line)));
+}
+
+static inline RecentHit *recent_hit_of(const L1 *l1, const LineUse *lines)
+{
+    return &l1->recent_hits[scale_below(scramble(lines->line * ALL_SECTORS + line_sectors(lines)),
+                                        RECENT_HITS)];
+}
+
+void l1_prefetch(const Sm *sm, const WarpSlot *warp)
+{
+    const AccessWord word = next_access(warp);
+    const LineUse *lines = (const LineUse *)(warp->cursor + 1);
+    if (word.route <= ROUTE_CONSTANT)
+        return;
+    host_prefetch(&warp->loads);
+    if (word.strided)
+        host_prefetch(recent_hit_of(&sm->l1, lines));
+    prefetch_sets(sm, word, lines, 0, MIN(word.lines, LINES_AHEAD));
 }
 
 /* The request, still on its way, that a load has hit on. Of several, only the last counts. */
@@ -94,12 +162,11 @@ static inline unsigned look_up(Sm *sm, uint32_t line, unsigned sectors, bool str
                                Joined *joined, Cycle now)
 {
     L1Line *entry = use_l1(sm, line, streams);
-    uint32_t *serial = &sm->l1.serials[entry - sm->l1.lines];
-    if (entry->coming && port_received_at(&sm->port, *serial) <= now)
+    if (entry->coming && port_received_at(&sm->port, entry->serial) <= now)
         entry->coming = 0;
     if (sectors & entry->coming) {
-        const bool is_last = !joined->any || (int32_t)(*serial - joined->serial) > 0;
-        *joined = (Joined){is_last ? *serial : joined->serial, true, joined->lines + 1};
+        const bool is_last = !joined->any || (int32_t)(entry->serial - joined->serial) > 0;
+        *joined = (Joined){is_last ? entry->serial : joined->serial, true, joined->lines + 1};
     }
     if (!(sectors & ~entry->valid))
         return 0;
@@ -107,7 +174,7 @@ static inline unsigned look_up(Sm *sm, uint32_t line, unsigned sectors, bool str
         widen_sectors(sectors & ~entry->valid, sm->plan->arch->l1_fetch) & ~entry->valid;
     entry->valid |= missing;
     entry->coming |= missing;
-    *serial = sm->port.requests.tail;
+    entry->serial = sm->port.requests.tail;
     return missing;
 }
 
@@ -117,11 +184,6 @@ static inline bool hits_again(const Sm *sm, const RecentHit *recent, AccessWord 
 {
     return !memcmp(&recent->first, lines, sizeof *lines) && recent->stride == stride_of(lines) &&
            recent->lines == word.lines && recent->evictions == sm->l1.evictions;
-}
-
-static inline bool is_streaming(const Sm *sm, const IssueGroup *group)
-{
-    return code_inst(sm->plan->program->code, group->pc)->flags & FLAG_STREAMING;
 }
 
 /* By AMD's vmcnt, which has lent it a scoreboard. */
@@ -135,22 +197,21 @@ static inline void load(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessW
 {
     /* cp.async.cg lands in shared memory, and so needs no line of L1 meanwhile. */
     const bool takes_lines = !word.copies || word.route == ROUTE_LOAD;
-    const bool streams = is_streaming(sm, group);
     Joined joined = {0};
     unsigned requests = 0, wanted = 0, lacking = 0;
-    RecentHit *recent =
-        word.strided ? &sm->l1.recent_hits[scale_below(
-                           scramble(lines->line * ALL_SECTORS + line_sectors(lines)), RECENT_HITS)]
-                     : NULL;
+    RecentHit *recent = word.strided ? recent_hit_of(&sm->l1, lines) : NULL;
     const bool known = recent && word.route == ROUTE_LOAD && hits_again(sm, recent, word, lines);
     if (known)
         wanted = word.lines * sector_count(line_sectors(lines));
+    else
+        prefetch_sets(sm, word, lines, LINES_AHEAD, word.lines);
     for (unsigned i = 0; !known && i < word.lines; i++) {
         const LineUse use = line_of(word, lines, i);
         const unsigned sectors = line_sectors(&use);
-        const unsigned missing = word.route == ROUTE_LOAD
-                                     ? look_up(sm, use.line, sectors, streams, &joined, turn.start)
-                                     : sectors;
+        const unsigned missing =
+            word.route == ROUTE_LOAD
+                ? look_up(sm, use.line, sectors, group->streams, &joined, turn.start)
+                : sectors;
         wanted += sector_count(sectors);
         if (!missing)
             continue;
@@ -202,6 +263,7 @@ static inline void load(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessW
 static void store(Sm *sm, AccessWord word, const LineUse *lines, bool streams, Cycle start)
 {
     Counters *counters = &sm->worker->tally.counters;
+    prefetch_sets(sm, word, lines, LINES_AHEAD, word.lines);
     for (unsigned i = 0; i < word.lines; i++) {
         const LineUse use = line_of(word, lines, i);
         Request request = {.line = use.line, .kind = REQUEST_WRITE, .sectors = line_sectors(&use)};
@@ -245,9 +307,10 @@ static void send_past_l1(Sm *sm, WarpSlot *warp, const IssueGroup *group, Access
             .turns = inst->flags & FLAG_AGGREGATED ? 1 : turns[0] + turns[1] + turns[2] + turns[3],
             .floats = type_kind(inst->type) == 'f',
             .even = turns[0] == turns[1] && turns[1] == turns[2] && turns[2] == turns[3]};
-        const uint32_t place = cache_find_in(&sm->l1.cache, set_of(sm, use.line), use.line);
+        const L1Set set = set_at(&sm->l1, set_of(sm, use.line), stride_for(&sm->l1));
+        const uint32_t place = cache_find_in(&set.cache, 0, use.line);
         if (place != CACHE_ABSENT && kind != REQUEST_PREFETCH) {
-            sm->l1.lines[place].valid &= ~request.sectors;
+            set.lines[place].valid &= ~request.sectors;
             sm->l1.evictions++;
         }
         port_send(&sm->port, request, turn.charged, &sm->port.writes);
@@ -256,20 +319,9 @@ static void send_past_l1(Sm *sm, WarpSlot *warp, const IssueGroup *group, Access
         waiter_add(sm, &waiter);
 }
 
-static inline void prefetch_l1_set(const Sm *sm, uint32_t line)
-{
-    const uint32_t set = set_of(sm, line), first = set * sm->l1.cache.stride;
-    host_prefetch(&sm->l1.cache.tags[first]);
-    host_prefetch(&sm->l1.cache.recency[set]);
-    host_prefetch(&sm->l1.lines[first]);
-    host_prefetch(&sm->l1.serials[first]);
-}
-
 void l1_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessWord word,
                const LineUse *lines, Cycle now)
 {
-    for (unsigned i = 0; i < word.lines && i < 4; i++)
-        prefetch_l1_set(sm, line_of(word, lines, i).line);
     lsu_await_credits(&sm->lsu);
     const PipeTime turn = lsu_enter(&sm->lsu, warp, group, word.cycles, MAX(word.tags, 1), now);
     if (word.route == ROUTE_LOAD || word.route == ROUTE_UNCACHED_LOAD) {
@@ -277,7 +329,7 @@ void l1_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessWord word,
         return;
     }
     if (word.route == ROUTE_STORE)
-        store(sm, word, lines, is_streaming(sm, group), turn.charged);
+        store(sm, word, lines, group->streams, turn.charged);
     else
         send_past_l1(sm, warp, group, word, lines, turn);
     lsu_back_up(&sm->lsu, &sm->port, now);

@@ -9,13 +9,14 @@
 /* Local memory lies where no buffer does. */
 #define LOCAL_MEMORY ((uint64_t)0xC0000000 * LINE_BYTES)
 
-typedef struct L1Line L1Line;
 typedef struct RecentHit RecentHit;
 
 typedef struct {
-    Cache cache;
-    L1Line *lines;
-    uint32_t *serials; /* for each line, of the request that brings its coming sectors */
+    char
+        *sets; /* each with its tags, their order and its lines in one piece, for the host's sake */
+    uint32_t set_bytes, set_count;
+    uint32_t ways, misses;
+    Replacement replacement;
     RecentHit *recent_hits;
     uint32_t line_count, used_lines;
     uint32_t hand;      /* the set that last gave up a line for another's sake */
@@ -35,8 +36,10 @@ static inline uint32_t l1_line_count(const SmPlan *plan)
     return later(l1_bytes(plan) / LINE_BYTES, WARP_LANES);
 }
 
-void l1_init(L1 *l1, const SmPlan *plan);
-void l1_destroy(L1 *l1);
+void l1_init(L1 *l1, const SmPlan *plan, Pool *pool);
+
+/* Asks the host for what the warp's next access, which goes to L1, will look up. */
+void l1_prefetch(const Sm *sm, const WarpSlot *warp);
 
 /* An access to global or local memory. */
 void l1_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessWord word,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/exec/source.h"
+#include "sim/common/pool.h"
 #include "sim/metrics/tally.h"
 #include "sim/program/coalesce.h"
 #include "sim/sm/scheduler.h"
@@ -37,7 +38,7 @@ typedef struct {
     Executor *executor;
     Coalescer coalescer;
     Trace traces[WAVE_WARPS];
-    PackedTrace fresh; /* a piece on its way into a warp's own */
+    Pool pool; /* for what grows in the SMs that it advances */
     Tally tally;
     uint64_t (*group_stalls)[STALL_COUNT];
 } SmWorker;

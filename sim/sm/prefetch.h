@@ -2,21 +2,33 @@
  * the host's cache. */
 #pragma once
 
-#include "sim/sm/slots.h"
+#include "sim/sm/sm.h"
 
-enum { PACKED_AHEAD = 3 * HOST_LINE };
+enum { PACKED_AHEAD = 2 * HOST_LINE };
 
-void prefetch_sm(Sm *sm, Cycle until);
+void prefetch_sm(const Sm *sm);
 
-/* What issuing needs, and the first scoreboards. `warp` may be NULL. */
-static inline void prefetch_warp(const WarpSlot *warp)
+/* What issuing needs: the start of the slot, and the first scoreboards. */
+static inline void prefetch_choice(const Sm *sm, Choice choice)
 {
-    if (warp)
-        host_prefetch_bytes(warp, offsetof(WarpSlot, scoreboards) + HOST_LINE);
+    const size_t offset = choice_warp(choice) * sizeof(WarpSlot);
+    host_prefetch_ahead(sm->warps, offset);
+    host_prefetch_ahead(sm->warps, offset + offsetof(WarpSlot, scoreboards));
 }
 
-static inline void prefetch_whole_warp(const WarpSlot *warp)
+/* That, and what the end of a run needs. */
+static inline void prefetch_warp(const WarpSlot *warp)
 {
-    prefetch_warp(warp);
-    host_prefetch_bytes(&warp->not_before, sizeof *warp - offsetof(WarpSlot, not_before));
+    host_prefetch(warp);
+    host_prefetch(warp->scoreboards);
+    host_prefetch(&warp->end);
+}
+
+/* What the warp's next issue group needs beyond that. */
+static inline void prefetch_for_group(const Sm *sm, const WarpSlot *warp)
+{
+    host_prefetch_ahead(warp->cursor, HOST_LINE);
+    if (warp->group->gate == GATE_GLOBAL && warp->group->counted_kind == ISSUE_ACCESS &&
+        !warp->ordered)
+        l1_prefetch(sm, warp);
 }

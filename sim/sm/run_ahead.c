@@ -32,7 +32,7 @@ bool can_run_blocks_ahead(const SmPlan *plan)
 }
 
 /* Drops the words that the warp has issued, and reserves `more`. */
-static void reserve_words(WarpSlot *warp, uint32_t more)
+static void reserve_words(Sm *sm, WarpSlot *warp, uint32_t more)
 {
     PackedTrace *packed = &warp->packed;
     const size_t issued = packed->length ? warp->cursor - packed->words : 0;
@@ -40,38 +40,29 @@ static void reserve_words(WarpSlot *warp, uint32_t more)
     packed->length -= issued;
     if (issued)
         memmove(packed->words, warp->cursor, packed->length * sizeof(uint32_t));
-    if (packed->length + more > packed->capacity) {
-        packed->capacity = packed->length + more + PACKED_WORDS / 4;
-        packed->words = g_renew(uint32_t, packed->words, packed->capacity);
-    }
+    if (packed->length + more > packed->capacity)
+        warp_grow_trace(sm, warp, MAX(packed->length + more, PACKED_WORDS) * 5 / 4);
     warp->cursor = packed->words;
     warp->end = packed->words + in_segment;
 }
 
-static void append(SmWorker *worker, WarpSlot *warp, uint64_t local_base, uint32_t *segment)
+static void append(Sm *sm, WarpSlot *warp, uint32_t *segment)
 {
-    PackedTrace *packed = &warp->packed, *fresh = &worker->fresh;
-    const Trace *traces[WAVE_WARPS] = {worker->traces, worker->traces->upper};
-    PackedTrace next = *packed;
-    next.words = fresh->words;
-    next.capacity = fresh->capacity;
-    coalesce_traces(&worker->coalescer, traces, traces[1] ? 2 : 1, local_base, &next);
-    *fresh = next;
-    next.words = packed->words;
-    next.length = packed->length;
-    next.capacity = packed->capacity;
-    *packed = next;
-
-    reserve_words(warp, fresh->length + 2);
-    if (!fresh->length)
+    Coalescer *coalescer = &sm->worker->coalescer;
+    PackedTrace *packed = &warp->packed;
+    const Trace *traces[WAVE_WARPS] = {sm->worker->traces, sm->worker->traces->upper};
+    const uint32_t length =
+        coalesce_words(coalescer, traces, traces[1] ? 2 : 1, local_base(sm, warp), packed);
+    reserve_words(sm, warp, length + 2);
+    if (!length)
         return;
     if (*segment == NO_TARGET) {
         *segment = packed->length++;
         packed->words[*segment] = 0;
     }
-    memcpy(packed->words + packed->length, fresh->words, fresh->length * sizeof(uint32_t));
-    packed->words[*segment] += fresh->length;
-    packed->length += fresh->length;
+    memcpy(packed->words + packed->length, coalescer->words, length * sizeof(uint32_t));
+    packed->words[*segment] += length;
+    packed->length += length;
 }
 
 /* Runs a warp to its next barrier, or until its packed trace is full. */
@@ -82,6 +73,7 @@ static void run_to_barrier(Sm *sm, WarpSlot *warp)
     PtxWarp *ptx_warp = &warp->ptx_warps[0];
     Trace *trace = &worker->traces[0];
     uint32_t segment = NO_TARGET, woken = 0;
+    host_prefetch_bytes(warp->packed.words + warp->packed.length, PACKED_AHEAD);
     do {
         trace->enough_accesses = warp->packed.enough_accesses;
         const bool arrives = ptx_warp->stop == STOP_ORDERED;
@@ -90,7 +82,7 @@ static void run_to_barrier(Sm *sm, WarpSlot *warp)
         else
             worker->source->run(worker->executor, block->block, ptx_warp->index, trace);
         note_stop(sm, ptx_warp, trace);
-        append(worker, warp, local_base(sm, warp), &segment);
+        append(sm, warp, &segment);
         if (arrives) /* even a lone warp waits, and does so between segments */
             segment = NO_TARGET;
         woken = worker->source->take_woken(block->block);
@@ -113,7 +105,7 @@ static void run_block_ahead(Sm *sm, BlockSlot *block)
     for (uint32_t full = 0; block->runnable & ~full && !sm->fault;) {
         const unsigned index = __builtin_ctz(block->runnable & ~full);
         WarpSlot *warp = block->warps[index];
-        reserve_words(warp, 1);
+        reserve_words(sm, warp, 1);
         if (warp->packed.length >= PACKED_WORDS)
             full |= 1U << index;
         else
@@ -129,11 +121,17 @@ static void release_if_complete(Sm *sm, BlockSlot *block, Cycle at)
     const uint32_t waiting = block->waiting;
     block->waiting = 0;
     for (uint32_t left = waiting; left; left &= left - 1)
-        prefetch_whole_warp(block->warps[__builtin_ctz(left)]);
+        prefetch_warp(block->warps[__builtin_ctz(left)]);
     for (uint32_t left = waiting; left; left &= left - 1)
         host_prefetch_bytes(block->warps[__builtin_ctz(left)]->end, PACKED_AHEAD);
-    for (uint32_t left = waiting; left; left &= left - 1)
-        warp_resume(sm, block->warps[__builtin_ctz(left)], at, STALL_BARRIER);
+    for (uint32_t left = waiting; left; left &= left - 1) {
+        WarpSlot *warp = block->warps[__builtin_ctz(left)];
+        warp->released = later(warp->released, at);
+        if (warp->state == WARP_BLOCKED) {
+            warp_refill(sm, warp);
+            scheduler_rethink(warp->scheduler, at);
+        }
+    }
 }
 
 static bool has_segment(const WarpSlot *warp)

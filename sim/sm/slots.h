@@ -61,15 +61,17 @@ struct __attribute__((aligned(HOST_LINE))) WarpSlot {
     _Alignas(HOST_LINE) Chain loads;
     uint16_t open[WARP_SCOREBOARDS]; /* waiters that will set each scoreboard */
 
-    _Alignas(HOST_LINE) Cycle not_before; /* for the sake of `reason` */
-    uint64_t also_waits;                  /* likewise: scoreboards beside the group's */
-    const uint32_t *end;                  /* of the cursor's way */
-    Cycle released;                       /* from its latest barrier */
-    PackedTrace packed;
+    /* What the end of a run or a barrier needs. */
+    _Alignas(HOST_LINE) const uint32_t *end; /* of the cursor's way */
+    Cycle not_before;                        /* for the sake of `reason` */
+    uint64_t also_waits;                     /* likewise: scoreboards beside the group's */
+    Cycle released;                          /* from its latest barrier */
     BlockSlot *block;
-    Cycle started;
     uint8_t number; /* in its block */
     uint8_t ptx_warp_count;
+    PackedTrace packed;
+
+    Cycle started;
     uint8_t turns_apart; /* issues at which its two PTX warps were at different places */
     uint16_t timeouts;
     uint8_t open_groups[COMMIT_KINDS]; /* the open one of each ring */
@@ -79,18 +81,19 @@ struct __attribute__((aligned(HOST_LINE))) WarpSlot {
     Chain scalar_loads;
 };
 
-struct BlockSlot {
+/* What a barrier needs comes first. */
+struct __attribute__((aligned(HOST_LINE))) BlockSlot {
+    Cycle barrier_at;                       /* when the latest arrival reached its barrier */
+    uint32_t runnable, waiting, live_warps; /* with blocks_run_ahead: two masks, and a count */
+    uint32_t holds;                         /* live warps, and signals still to give */
     Block *block;
     Sm *sm;
     bool resident;
-    uint32_t holds; /* live warps, and signals still to give */
+    uint32_t age; /* among the SM's blocks; 0 is the oldest */
     uint64_t serial;
-    uint32_t age;   /* among the SM's blocks; 0 is the oldest */
-    uint64_t index; /* in the grid */
-    Cycle started, finished;
-    Cycle barrier_at;                       /* when the latest arrival reached its barrier */
-    Cycle mma_done_at;                      /* when its work on tensor memory ends */
-    uint32_t runnable, waiting, live_warps; /* with blocks_run_ahead: two masks, and a count */
+    Cycle finished, started;
+    uint64_t index;    /* in the grid */
+    Cycle mma_done_at; /* when its work on tensor memory ends */
     uint32_t peer_count, live_peers;
     BlockSlot *peers[MOST_CLUSTER_BLOCKS]; /* its cluster, itself too */
     WarpSlot *warps[WARP_LANES];           /* by PTX warp */

@@ -1,21 +1,22 @@
 #include "sim/sm/sm.h"
 
-#include "isa/pages.h"
 #include "sim/sm/record.h"
 
-Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log)
+Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log, Pool *pool)
 {
     const Arch *arch = plan->arch;
     const uint32_t share = (plan->warp_slots + arch->sm_schedulers - 1) / arch->sm_schedulers;
-    Sm *sm = pages_new(sizeof(Sm));
+    Sm *sm = pool_take(pool, sizeof(Sm));
     sm->plan = plan;
     sm->id = id;
     sm->log = log;
+    sm->local_span = ((uint64_t)code_function(plan->program->code, 0)->frame_bytes + 7) / 4 *
+                     LINE_BYTES * WAVE_WARPS;
     sm->output = g_string_new(NULL);
     sm->committing = g_ptr_array_new();
     sm->scheduler_count = arch->sm_schedulers;
     sm->slots_each = share;
-    sm->warps = pages_new(sizeof(WarpSlot) * sm->scheduler_count * share);
+    sm->warps = pool_take(pool, sizeof(WarpSlot) * sm->scheduler_count * share);
     sm->greedy_within = plan->policy->greedy ? 0 : INT64_MIN;
     for (unsigned i = 0; i < MOST_SCHEDULERS; i++)
         scheduler_init(&sm->schedulers[i], i * share, share);
@@ -28,12 +29,12 @@ Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log)
     }
     icache_init(&sm->icache, plan);
     lsu_init(&sm->lsu, arch, sm->schedulers);
-    l1_init(&sm->l1, plan);
+    l1_init(&sm->l1, plan, pool);
     constants_init(&sm->constants, arch);
     /* A miss holds its line from the start, so L1's size bounds the reads in flight. */
     port_init(&sm->port, arch, id, l1_line_count(plan));
 
-    sm->blocks = g_new0(BlockSlot, plan->block_slots);
+    sm->blocks = pool_take(pool, sizeof(BlockSlot) * plan->block_slots);
     for (uint32_t i = 0; i < plan->block_slots; i++)
         *ring_push(&sm->vacancies, Cycle) = 0;
     if (plan->records)
@@ -43,26 +44,20 @@ Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log)
 
 void sm_free(Sm *sm)
 {
-    for (unsigned i = 0; i < sm->scheduler_count * sm->slots_each; i++)
-        g_free(sm->warps[i].packed.words);
     for (uint32_t i = 0; i < sm->plan->block_slots; i++)
         if (sm->blocks[i].block)
             sm->plan->source->block_free(sm->blocks[i].block);
-    pages_free(sm->waiters.waiters, sm->waiters.capacity * sizeof(Waiter));
+    g_free(sm->waiters.ring.items);
     icache_destroy(&sm->icache);
     lsu_destroy(&sm->lsu);
-    l1_destroy(&sm->l1);
     constants_destroy(&sm->constants);
     port_destroy(&sm->port);
-    pages_free(sm->warps, sizeof(WarpSlot) * sm->scheduler_count * sm->slots_each);
-    g_free(sm->blocks);
     g_free(sm->timers.events);
     g_free(sm->vacancies.items);
     g_ptr_array_unref(sm->committing);
     g_string_free(sm->output, true);
     g_clear_error(&sm->fault);
     g_clear_pointer(&sm->recording, recording_free);
-    pages_free(sm, sizeof(Sm));
 }
 
 void sm_worker_init(SmWorker *worker, const SmPlan *plan, const ExecOptions *options)
@@ -71,7 +66,7 @@ void sm_worker_init(SmWorker *worker, const SmPlan *plan, const ExecOptions *opt
     worker->executor = plan->source->executor_new(plan->launch, options);
     coalescer_init(&worker->coalescer, plan->arch, plan->program);
     worker->tally = (Tally){0};
-    worker->fresh = (PackedTrace){0};
+    worker->pool = (Pool){0};
     worker->group_stalls = g_malloc0_n(plan->program->group_count, sizeof *worker->group_stalls);
 }
 
@@ -80,5 +75,5 @@ void sm_worker_destroy(SmWorker *worker)
     worker->source->executor_free(worker->executor);
     coalescer_destroy(&worker->coalescer);
     g_free(worker->group_stalls);
-    g_free(worker->fresh.words);
+    pool_clear(&worker->pool);
 }

@@ -20,7 +20,7 @@ static inline uint64_t timer_word(TimerKind kind, uint32_t index, uint32_t detai
     return (uint64_t)kind << 56 | (uint64_t)index << 32 | detail;
 }
 
-/* What lies before `id` is needed at every advance, and is prefetched. */
+/* What lies before L1's writes is needed at every advance, and is prefetched. */
 struct Sm {
     Lsu lsu;
     const SmPlan *plan;
@@ -46,6 +46,7 @@ struct Sm {
     GPtrArray *committing; /* of warps whose atomics wait for the write log */
 
     uint32_t id;
+    uint64_t local_span; /* bytes of local memory for each warp slot */
     L1 l1;
     BlockSlot *blocks;
     uint32_t resident_blocks, next_scheduler;
@@ -60,7 +61,7 @@ struct Sm {
     Scheduler schedulers[MOST_SCHEDULERS];
 };
 
-Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log);
+Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log, Pool *pool);
 void sm_free(Sm *sm);
 
 /* A free slot for a block that a vacancy was taken for. */

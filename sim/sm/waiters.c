@@ -1,57 +1,43 @@
 #include "sim/sm/waiters.h"
 
-#include "isa/pages.h"
 #include "sim/sm/blocks.h"
 #include "sim/sm/prefetch.h"
 #include "sim/sm/warps.h"
 
-enum { FIRST_CAPACITY = 64 };
+enum { WAITERS_AHEAD = 3 };
+
+static inline Waiter *waiter_at(const Sm *sm, uint32_t serial)
+{
+    return ring_at(&sm->waiters.ring, Waiter, serial);
+}
 
 static void settle_chain(Sm *sm, Chain *chain)
 {
-    WaiterPool *pool = &sm->waiters;
-    while (chain->first && !pool->waiters[chain->first].missing) {
-        const uint32_t index = chain->first;
-        const Waiter waiter = pool->waiters[index];
-        host_prefetch(&pool->waiters[waiter.next]);
-        pool->waiters[index].next = pool->free;
-        pool->free = index;
-        chain->first = waiter.next;
-        chain->ended = later(waiter.floor, chain->ended + waiter.cycles);
-        if (waiter.warp) {
-            warp_resolve_scoreboard(sm, waiter.warp, waiter.scoreboard, chain->ended);
+    while (chain->first && !waiter_at(sm, chain->first)->missing) {
+        Waiter *waiter = waiter_at(sm, chain->first);
+        waiter->ended = true;
+        chain->first = waiter->next;
+        chain->ended = later(waiter->floor, chain->ended + waiter->cycles);
+        if (waiter->warp) {
+            warp_resolve_scoreboard(sm, waiter->warp, waiter->scoreboard, chain->ended);
         } else {
-            signal_at(waiter.block, waiter.ticket, chain->ended);
-            block_release(waiter.block, chain->ended);
+            signal_at(waiter->block, waiter->ticket, chain->ended);
+            block_release(waiter->block, chain->ended);
         }
     }
 }
 
-static void grow(WaiterPool *pool)
-{
-    const uint32_t capacity = MAX(2 * pool->capacity, FIRST_CAPACITY);
-    Waiter *waiters = pages_new(capacity * sizeof(Waiter));
-    if (pool->capacity)
-        memcpy(waiters, pool->waiters, pool->capacity * sizeof(Waiter));
-    pages_free(pool->waiters, pool->capacity * sizeof(Waiter));
-    pool->waiters = waiters;
-    pool->capacity = capacity;
-}
-
 void waiter_add(Sm *sm, const Waiter *waiter)
 {
-    WaiterPool *pool = &sm->waiters;
-    const uint32_t index = next_waiter(pool);
-    if (pool->free) {
-        pool->free = pool->waiters[index].next;
-        host_prefetch(&pool->waiters[pool->free]);
-    } else if (++pool->used >= pool->capacity) {
-        grow(pool);
-    }
-    pool->waiters[index] = *waiter;
+    Ring *ring = &sm->waiters.ring;
+    if (G_UNLIKELY(!ring->tail))
+        *ring_push(ring, Waiter) = (Waiter){.ended = true};
+    const uint32_t serial = ring->tail;
+    *ring_push(ring, Waiter) = *waiter;
+    host_prefetch(waiter_at(sm, serial + WAITERS_AHEAD));
     Chain *chain = waiter->chain;
-    *(chain->first ? &pool->waiters[chain->last].next : &chain->first) = index;
-    chain->last = index;
+    *(chain->first ? &waiter_at(sm, chain->last)->next : &chain->first) = serial;
+    chain->last = serial;
     if (waiter->warp) {
         waiter->warp->open[waiter->scoreboard]++;
         waiter->warp->unresolved |= (uint64_t)1 << waiter->scoreboard;
@@ -69,28 +55,47 @@ static inline void answer(Sm *sm, Waiter *waiter, Cycle at)
         settle_chain(sm, waiter->chain);
 }
 
+static inline void prefetch_owner(const Waiter *waiter)
+{
+    host_prefetch(waiter->chain);
+    host_prefetch_bytes(waiter->warp, offsetof(WarpSlot, scoreboards) + HOST_LINE);
+}
+
+/* Asks the host for the request's waiters, and for all older ones, which will end soon. */
+static inline void prefetch_waiters(Sm *sm, const Request *request)
+{
+    WaiterPool *pool = &sm->waiters;
+    const uint32_t newest = request->joiners ?: request->waiter;
+    host_prefetch(waiter_at(sm, request->waiter));
+    if (request->joiners)
+        for (; (int32_t)(newest - pool->fetched) >= 0; pool->fetched++)
+            host_prefetch(waiter_at(sm, pool->fetched));
+}
+
 void receive_answers(Sm *sm, Cycle until)
 {
     enum { BATCH = 32 };
     const Request *batch[BATCH];
+    Ring *ring = &sm->waiters.ring;
+    if (!ring_holds(ring, sm->waiters.fetched))
+        sm->waiters.fetched = ring->head;
     for (unsigned count = BATCH; count == BATCH;) {
         /* Taken a batch at a time, so that the host can fetch their waiters side by side. */
         for (count = 0; count < BATCH && (batch[count] = port_receive(&sm->port, until)); count++)
-            host_prefetch(&sm->waiters.waiters[batch[count]->waiter]);
+            prefetch_waiters(sm, batch[count]);
+        for (unsigned i = 0; i < count; i++)
+            prefetch_owner(waiter_at(sm, batch[i]->waiter));
         for (unsigned i = 0; i < count; i++) {
-            prefetch_warp(sm->waiters.waiters[batch[i]->waiter].warp);
-            host_prefetch(&sm->waiters.waiters[batch[i]->joiners]);
-        }
-        for (unsigned i = 0; i < count; i++) {
-            answer(sm, &sm->waiters.waiters[batch[i]->waiter], batch[i]->answered);
+            answer(sm, waiter_at(sm, batch[i]->waiter), batch[i]->answered);
             for (uint32_t joiner = batch[i]->joiners; joiner;) {
-                Waiter *waiter = &sm->waiters.waiters[joiner];
+                Waiter *waiter = waiter_at(sm, joiner);
                 joiner = waiter->next_joiner;
-                host_prefetch(&sm->waiters.waiters[joiner]);
-                host_prefetch(&sm->waiters.waiters[waiter->next]);
-                prefetch_warp(waiter->warp);
+                if (joiner)
+                    prefetch_owner(waiter_at(sm, joiner));
                 answer(sm, waiter, batch[i]->answered);
             }
         }
     }
+    while (ring_length(ring) && waiter_at(sm, ring->head)->ended)
+        ring->head++;
 }

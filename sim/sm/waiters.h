@@ -4,19 +4,20 @@
 #pragma once
 
 #include "sim/common/host.h"
+#include "sim/common/queues.h"
 #include "sim/memory/request.h"
 
 typedef struct Sm Sm;
 typedef struct WarpSlot WarpSlot;
 typedef struct BlockSlot BlockSlot;
 
-/* Waiters are known by their index in the pool; 0 is none. */
+/* Waiters are known by their serial; 0 is none. */
 typedef struct {
     uint32_t first, last;
     Cycle ended; /* the last to have done so */
 } Chain;
 
-typedef struct __attribute__((aligned(HOST_LINE))) {
+typedef struct {
     WarpSlot *warp; /* NULL for a signal */
     BlockSlot *block;
     Chain *chain;
@@ -24,21 +25,23 @@ typedef struct __attribute__((aligned(HOST_LINE))) {
     uint32_t missing; /* answers */
     uint32_t after;   /* cycles from the last of them to its end */
     uint32_t ticket;
-    uint32_t next;        /* in its chain, or among the free */
+    uint32_t next;        /* in its chain */
     uint32_t next_joiner; /* another that hit on the same request */
     uint16_t cycles;      /* from the end of the one before */
     uint8_t scoreboard;
+    bool ended;
 } Waiter;
 
+/* They lie in the order in which they came, which is about that in which they end. */
 typedef struct {
-    Waiter *waiters;
-    uint32_t capacity, used, free;
+    Ring ring;
+    uint32_t fetched; /* the host has been asked for those before this one */
 } WaiterPool;
 
-/* The index that the next waiter added will have, for its requests to name. */
+/* The serial that the next waiter added will have, for its requests to name. */
 static inline uint32_t next_waiter(const WaiterPool *pool)
 {
-    return pool->free ? pool->free : pool->used + 1;
+    return pool->ring.tail ?: 1;
 }
 
 /* Makes the waiter that is added next wait for a request that another has sent. */

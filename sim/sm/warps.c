@@ -10,15 +10,7 @@
  * is never woken stops trying in the end, which shows a deadlock. */
 enum { FIRST_TIMEOUT = 8192, TIMEOUT_DOUBLINGS = 9, MOST_TIMEOUTS = 1024 };
 
-enum { CATCHING_UP_TURNS = 32 };
-
-uint64_t local_base(const Sm *sm, const WarpSlot *warp)
-{
-    const uint64_t frame = code_function(sm->plan->program->code, 0)->frame_bytes;
-    const uint64_t span = (frame + 7) / 4 * LINE_BYTES * WAVE_WARPS;
-    const uint64_t slots = (uint64_t)sm->scheduler_count * sm->slots_each;
-    return LOCAL_MEMORY + (sm->id * slots + (warp - sm->warps)) * span;
-}
+enum { CATCHING_UP_TURNS = 32, FIRST_WORDS = 32 };
 
 void note_stop(Sm *sm, PtxWarp *ptx_warp, const Trace *trace)
 {
@@ -28,14 +20,30 @@ void note_stop(Sm *sm, PtxWarp *ptx_warp, const Trace *trace)
         sm->fault = sm->plan->source->take_error(sm->worker->executor);
 }
 
+void warp_grow_trace(Sm *sm, WarpSlot *warp, uint32_t capacity)
+{
+    PackedTrace *packed = &warp->packed;
+    uint32_t *words = pool_take(&sm->worker->pool, capacity * sizeof *words);
+    if (packed->length)
+        memcpy(words, packed->words, packed->length * sizeof *words);
+    packed->words = words;
+    packed->capacity = capacity;
+}
+
 static void pack_traces(Sm *sm, WarpSlot *warp, unsigned count)
 {
     SmWorker *worker = sm->worker;
+    PackedTrace *packed = &warp->packed;
     const Trace *traces[WAVE_WARPS] = {worker->traces, worker->traces->upper ?: &worker->traces[1]};
-    coalesce_traces(&worker->coalescer, traces, count + (worker->traces->upper != NULL),
-                    local_base(sm, warp), &warp->packed);
-    warp->cursor = warp->packed.words;
-    warp->end = warp->packed.length ? warp->cursor + warp->packed.length : warp->cursor;
+    const uint32_t length =
+        coalesce_words(&worker->coalescer, traces, count + (worker->traces->upper != NULL),
+                       local_base(sm, warp), packed);
+    if (G_UNLIKELY(length >= packed->capacity))
+        warp_grow_trace(sm, warp, MAX(length + length / 2, FIRST_WORDS));
+    memcpy(packed->words, worker->coalescer.words, length * sizeof *packed->words);
+    packed->length = length;
+    warp->cursor = packed->words;
+    warp->end = packed->words + length;
 }
 
 /* False if no PTX warp was free to run. */
@@ -229,7 +237,7 @@ void warp_resolve_scoreboard(Sm *sm, WarpSlot *warp, unsigned scoreboard, Cycle 
         return;
     warp->unresolved &= ~((uint64_t)1 << scoreboard);
     if (warp->state == WARP_AWAITING) {
-        host_prefetch_bytes(warp->cursor, PACKED_AHEAD);
+        host_prefetch(warp->cursor);
         warp_offer(warp);
         if (warp->state == WARP_OFFERED)
             scheduler_rethink(warp->scheduler, later(warp->ready, sm->now));

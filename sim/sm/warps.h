@@ -17,7 +17,16 @@ void warp_resume(Sm *sm, WarpSlot *warp, Cycle at, Stall reason);
 void warp_resolve_scoreboard(Sm *sm, WarpSlot *warp, unsigned scoreboard, Cycle at);
 
 void note_stop(Sm *sm, PtxWarp *ptx_warp, const Trace *trace);
-uint64_t local_base(const Sm *sm, const WarpSlot *warp);
+
+/* Moves the warp's packed trace to a larger place. Its cursor is the caller's to move. */
+void warp_grow_trace(Sm *sm, WarpSlot *warp, uint32_t capacity);
+
+static inline uint64_t local_base(const Sm *sm, const WarpSlot *warp)
+{
+    const uint64_t slots = (uint64_t)sm->scheduler_count * sm->slots_each;
+    return LOCAL_MEMORY +
+           (sm->id * slots + warp->scheduler->first_warp + warp->slot) * sm->local_span;
+}
 
 static inline void warp_park(WarpSlot *warp, WarpState state)
 {

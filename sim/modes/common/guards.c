@@ -22,7 +22,7 @@ static bool count_batch(void *context, G_GNUC_UNUSED unsigned rank, G_GNUC_UNUSE
                         const Trace *trace)
 {
     Sample *sample = context;
-    coalesce_traces(&sample->coalescer, &trace, 1, 0, &sample->packed);
+    coalesce_trace(&sample->coalescer, trace, 0, &sample->packed);
     sample->runs += trace->run_count + 1;
     return sample->runs < MOST_RUNS;
 }

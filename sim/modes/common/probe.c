@@ -186,7 +186,7 @@ const PackedTrace *probe_count(Probe *probe, unsigned rank, unsigned warp, const
 {
     const size_t index = (size_t)rank * WARP_LANES + warp;
     PackedTrace *packed = &probe->packed[index];
-    coalesce_traces(&probe->coalescer, &trace, 1, lone_local_base(probe->plan, index), packed);
+    coalesce_trace(&probe->coalescer, trace, lone_local_base(probe->plan, index), packed);
     count_packed(probe, packed);
     count_async(probe, trace);
     return packed;

@@ -200,7 +200,7 @@ void meter_add(Meter *meter, unsigned rank, unsigned index, const Trace *trace)
         return;
     if (warp->at_barrier)
         warp->now = MAX(warp->now, meter->barrier);
-    coalesce_traces(&meter->coalescer, &trace, 1, lone_local_base(plan, number), &warp->packed);
+    coalesce_trace(&meter->coalescer, trace, lone_local_base(plan, number), &warp->packed);
     add_runs(meter, warp);
     for (uint32_t i = 0; i < trace->async_count; i++)
         add_async(meter, &trace->async[i]);
