@@ -18,6 +18,7 @@ sm:
   max_multiwarp_blocks: {value: 64, basis: published, source: occupancy}
   registers: {value: 65536, basis: published, source: guide}
   groups: {value: [18, 18, 20, 20, 18, 18, 18, 18], basis: guessed, source: eight uneven GPCs}
+  cluster_sms: {value: [], basis: guessed, source: none is documented}
 
 registers:
   per_thread: {value: 255, basis: published, source: guide}

@@ -20,6 +20,7 @@ sm:
   max_multiwarp_blocks: {value: 64 blocks, basis: published, source: occupancy}
   registers: {value: 65536 registers, basis: published, source: guide}
   groups: {value: [16, 16, 18, 18, 16, 16, 16, 16], basis: measured, source: micro}
+  cluster_sms: {value: [16, 16, 18, 18, 16, 16, 16, 8], basis: measured, source: driver}
 
 issue:
   interval: {value: 1 cycles, basis: measured, source: micro}
@@ -160,6 +161,7 @@ link:
 l2:
   size: {value: 50 MiB, basis: measured, source: driver}
   ways: {value: 16 ways, basis: guessed, source: our estimate}
+  unhashed: {value: 128 B, basis: guessed, source: our estimate}
   replacement: {value: lru, basis: measured, source: counters}
   far_age: {value: 0.45, basis: measured, source: counters}
   latency: {value: 276 cycles, basis: measured, source: calibrate}

@@ -18,6 +18,7 @@ sm:
   max_multiwarp_blocks: {value: 24, basis: published, source: occupancy}
   registers: {value: 65536, basis: published, source: query}
   groups: {value: [16, 16, 14, 16, 16, 14, 16, 16, 14, 16, 16], basis: guessed, source: eleven uneven GPCs}
+  cluster_sms: {value: [], basis: guessed, source: none is documented}
 
 registers:
   per_thread: {value: 255, basis: published, source: guide}

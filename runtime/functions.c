@@ -271,12 +271,11 @@ static int active_clusters(const Device *device, const Kernel *kernel, Shape sha
         kernel_blocks_per_sm(device, kernel, dim3_volume(shape.block), shape.dynamic_shared);
     Topology topology;
     topology_init(&topology, device->arch);
-    g_autofree uint32_t *members = g_new0(uint32_t, topology.group_count);
-    for (uint32_t sm = 0; sm < device->arch->sm_count; sm++)
-        members[topology.group_of[sm]]++;
     uint64_t clusters = 0;
-    for (uint32_t group = 0; group < topology.group_count; group++)
-        clusters += members[group] / size * depth;
+    for (uint32_t group = 0; group < topology.group_count; group++) {
+        const uint64_t sms = topology_cluster_room(&topology, device->arch, group, size).count;
+        clusters += sms >= size ? sms * depth / size : 0;
+    }
     topology_destroy(&topology);
     return (int)clusters;
 }

@@ -5,6 +5,7 @@ test_sources += tests/sim/advice.c
 
 test_sources += tests/sim/banks.c
 test_sources += tests/sim/causes.c
+test_sources += tests/sim/clusters.c
 test_sources += tests/sim/counters.c
 test_sources += tests/sim/endless.c
 test_sources += tests/sim/engine.c

@@ -23,11 +23,10 @@ static uint32_t place_clusters(Engine *engine, const Topology *topology)
     const uint32_t size = dim3_volume(plan->launch->cluster), sms = plan->arch->sm_count;
     g_autofree uint32_t *places = g_new(uint32_t, sms);
     uint32_t place_count = 0;
-    for (uint32_t first = 0; first + size <= sms;) {
-        const bool fits = topology->group_of[first] == topology->group_of[first + size - 1];
-        places[place_count] = first;
-        place_count += fits;
-        first += fits ? size : 1;
+    for (uint32_t group = 0; group < topology->group_count; group++) {
+        const SmRange room = topology_cluster_room(topology, plan->arch, group, size);
+        for (uint32_t i = 0; i < room.count / size; i++)
+            places[place_count++] = room.first + i * size;
     }
     const uint32_t count =
         sooner(engine->dispatcher.total,

@@ -10,6 +10,7 @@ void cache_init_ways(Cache *cache, uint64_t lines, unsigned ways, Replacement re
     lines = MAX(lines, 1);
     const size_t sets = (lines + ways - 1) / ways;
     *cache = (Cache){.sets = divisor_of(sets),
+                     .hashed_sets = divisor_of(sets),
                      .stride = ways <= FEW_WAYS ? FEW_WAYS : CACHE_WAYS,
                      .ways = lines / sets,
                      .larger_sets = lines % sets,
@@ -18,6 +19,12 @@ void cache_init_ways(Cache *cache, uint64_t lines, unsigned ways, Replacement re
     cache->recency = g_new(uint64_t, sets);
     for (size_t set = 0; set < sets; set++)
         cache->recency[set] = 0xFEDCBA9876543210U;
+}
+
+void cache_keep_low_bits(Cache *cache, unsigned bits)
+{
+    cache->plain_bits = MIN(bits, (unsigned)__builtin_ctz(cache->sets.value));
+    cache->hashed_sets = divisor_of(cache->sets.value >> cache->plain_bits);
 }
 
 void cache_destroy(Cache *cache)

@@ -22,6 +22,8 @@ typedef struct {
     uint32_t *tags;    /* `stride` for each set; a line's number plus one, or 0 */
     uint64_t *recency; /* each set's ways, four bits each, the youngest lowest */
     Divisor sets;
+    Divisor hashed_sets; /* those for each value of a line's `plain_bits` lowest bits */
+    unsigned plain_bits;
     uint32_t stride; /* FEW_WAYS or CACHE_WAYS */
     uint32_t ways;
     uint32_t larger_sets; /* so many have one way more, which makes any size exact */
@@ -36,6 +38,9 @@ static inline void cache_init(Cache *cache, uint64_t lines)
 {
     cache_init_ways(cache, lines, CACHE_WAYS, REPLACE_LRU);
 }
+
+/* Keeps up to so many low bits of a line's number out of the hash that picks its set. */
+void cache_keep_low_bits(Cache *cache, unsigned bits);
 
 void cache_destroy(Cache *cache);
 
@@ -55,7 +60,8 @@ static inline uint32_t cache_places(const Cache *cache)
 
 static inline uint32_t cache_set(const Cache *cache, uint32_t line)
 {
-    return spread(line, cache->sets);
+    const unsigned bits = cache->plain_bits;
+    return spread(line >> bits, cache->hashed_sets) << bits | (line & ((1U << bits) - 1));
 }
 
 static inline unsigned matching_ways(const Cache *cache, uint32_t set, uint32_t tag)

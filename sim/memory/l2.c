@@ -96,6 +96,7 @@ L2 *l2_new(const Arch *arch, const Topology *topology)
     for (uint32_t i = 0; i < arch->l2_partitions; i++) {
         Partition *partition = &l2->partitions[i];
         cache_init_ways(&partition->cache, lines, arch->l2_ways, arch->l2_replacement);
+        cache_keep_low_bits(&partition->cache, lines_shift(arch->l2_unhashed));
         partition->lines = pages_new(cache_places(&partition->cache) * sizeof(Line));
         partition->fabric = g_new(Timetable, l2->links);
         partition->slice_free = g_new(Tick, l2->slices);
@@ -140,6 +141,14 @@ void l2_copy(L2 *to, const L2 *from)
     dram_copy(to->dram, from->dram);
 }
 
+/* For those that a launch left which was not simulated to its end. */
+static void forget_writes(Partition *partition)
+{
+    for (uint32_t place = 0; place < cache_places(&partition->cache); place++)
+        if (partition->lines[place].dirty)
+            partition->lines[place].dirty = 0;
+}
+
 void l2_start(L2 *l2, double clock_hz, Tally *tally)
 {
     const Arch *arch = l2->arch;
@@ -160,6 +169,8 @@ void l2_start(L2 *l2, double clock_hz, Tally *tally)
         memset(l2->partitions[i].port_free, 0, l2->slices * sizeof(Tick));
         memset(l2->partitions[i].sums, 0, l2->slices * sizeof(Sum));
         memset(l2->partitions[i].fabric, 0, l2->links * sizeof(Timetable));
+        if (l2_is_written_back(arch))
+            forget_writes(&l2->partitions[i]);
     }
     dram_start(l2->dram, clock_hz, tally);
     host_link_start(&l2->host, arch, clock_hz, tally);
@@ -519,6 +530,26 @@ void l2_serve(L2 *l2, Request *const *requests, size_t count)
         if (i >= 3 * AHEAD)
             serve(l2, requests[i - 3 * AHEAD]);
     }
+}
+
+Cycle l2_finish(L2 *l2, Cycle now)
+{
+    if (!l2_is_written_back(l2->arch))
+        return now;
+    Partition *const end = l2->partitions + l2->arch->l2_partitions;
+    Tick wait = 0;
+    for (Partition *own = l2->partitions; own < end; own++)
+        for (uint32_t place = 0; place < cache_places(&own->cache); place++) {
+            Line *entry = &own->lines[place];
+            if (!entry->dirty)
+                continue;
+            const uint32_t line = own->cache.tags[place] - 1;
+            wait = later(wait, write_back(l2, entry, line, now * TICKS_PER_CYCLE));
+            for (Partition *other = l2->partitions; other < end; other++)
+                if (other != own)
+                    drop_copy(other, line, ALL_SECTORS);
+        }
+    return now + to_cycles(wait);
 }
 
 /* What it pushes out was written back long ago too. */

@@ -25,6 +25,10 @@ Cycle l2_lookahead(const L2 *l2);
 /* Answers requests, which come in the order in which they were sent. */
 void l2_serve(L2 *l2, Request *const *requests, size_t count);
 
+/* Ends a launch whose last block ended at `now`. Private partitions write back what they changed,
+ * which drops the others' copies. Returns when that is done. */
+Cycle l2_finish(L2 *l2, Cycle now);
+
 /* Leaves a line as if an SM of the partition had read or written all of it long ago. */
 void l2_preload(L2 *l2, uint32_t line, unsigned partition, bool written);
 

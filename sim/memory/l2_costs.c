@@ -34,6 +34,14 @@ L2Costs l2_costs_in_whole_ticks(const Arch *arch, double clock_hz)
     return costs;
 }
 
+double l2_write_back_seconds(const Arch *arch, double written)
+{
+    const double dirty = MIN(written, arch->l2_dirty_lines * (double)arch->l2_size);
+    const double rate =
+        arch->llc_size ? arch->llc_bandwidth : arch->dram_bandwidth * arch->dram_efficiency;
+    return l2_is_written_back(arch) ? dirty / rate : 0;
+}
+
 double l2_far_share(const Arch *arch)
 {
     return arch->l2_private ? 0 : 1 - 1.0 / arch->l2_partitions;

@@ -49,6 +49,16 @@ static inline double l2_fabric_cycles(const L2Costs *costs, double sectors, doub
     return sectors * costs->fabric_sector + masks * costs->fabric_mask;
 }
 
+/* Private partitions see each other's writes only through memory, so a launch ends by writing them
+ * back. */
+static inline bool l2_is_written_back(const Arch *arch)
+{
+    return arch->l2_private && arch->l2_partitions > 1;
+}
+
+/* What that takes after a launch that wrote so many distinct bytes, spread evenly. */
+double l2_write_back_seconds(const Arch *arch, double written);
+
 /* The share of the lines whose home is not the partition of the SM that asks. */
 double l2_far_share(const Arch *arch);
 

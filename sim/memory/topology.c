@@ -17,3 +17,17 @@ void topology_destroy(Topology *topology)
 {
     g_free(topology->group_of);
 }
+
+SmRange topology_cluster_room(const Topology *topology, const Arch *arch, uint32_t group,
+                              uint64_t size)
+{
+    const ArchList *usable = &arch->sm_cluster_sms;
+    SmRange room = {0};
+    for (uint32_t sm = 0; sm < arch->sm_count; sm++) {
+        room.first += topology->group_of[sm] < group;
+        room.count += topology->group_of[sm] == group;
+    }
+    if (size > 2 && usable->count)
+        room.count = MIN(room.count, usable->items[group % usable->count]);
+    return room;
+}

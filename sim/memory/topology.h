@@ -10,3 +10,11 @@ typedef struct {
 
 void topology_init(Topology *topology, const Arch *arch);
 void topology_destroy(Topology *topology);
+
+/* The SMs of a group that can join clusters of `size` blocks. They are its first. */
+typedef struct {
+    uint32_t first, count;
+} SmRange;
+
+SmRange topology_cluster_room(const Topology *topology, const Arch *arch, uint32_t group,
+                              uint64_t size);

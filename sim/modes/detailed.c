@@ -38,11 +38,12 @@ bool simulate_detailed(Simulator *simulator, LaunchResult *result, GError **erro
             !simulator_report(simulator, launch, share_done(engine, slots), error))
             return false;
     }
+    const Cycle end = l2_finish(engine->l2, engine_cycles(engine));
     Tally tally;
     result->output = g_strdup(engine->output->str);
     result->profile = g_new(InstProfile, launch->code->insts->len);
     engine_totals(engine, &tally, result->profile);
     engine_collect(engine, result->inspection);
-    summarise(simulator->arch, &tally, engine_cycles(engine), plan.clock_hz, result);
+    summarise(simulator->arch, &tally, end, plan.clock_hz, result);
     return true;
 }

@@ -43,6 +43,23 @@ static void request_range(Sm *sm, ByteRange range, RequestKind kind, Cycle now)
     }
 }
 
+/* The data of a multicast load takes the link of each other SM that gets it. Returns when the last
+ * is through. */
+static Cycle multicast(const BlockSlot *block, const TraceAsync *work, Cycle now)
+{
+    Tick end = 0;
+    for (uint32_t rank = 0; rank < block->peer_count; rank++) {
+        Sm *peer = block->peers[rank]->sm;
+        if (!(work->blocks >> rank & 1) || peer == block->sm)
+            continue;
+        const Tick cost = work->shared_bytes / SECTOR_BYTES * peer->port.costs.sector_in;
+        peer->port.busy_in += cost;
+        end = later(end, take_turn(&peer->port.in_free, now * TICKS_PER_CYCLE, cost) + cost);
+    }
+    return to_cycles(end);
+}
+
+/* What a load writes into shared memory takes no time from its readers. */
 static void bulk_copy(Sm *sm, WarpSlot *warp, const TraceAsync *work, Cycle now)
 {
     const Arch *arch = sm->plan->arch;
@@ -59,18 +76,14 @@ static void bulk_copy(Sm *sm, WarpSlot *warp, const TraceAsync *work, Cycle now)
     for (uint32_t i = 0; i < work->range_count; i++)
         request_range(sm, work->ranges[i], kind, now);
     waiter.missing = sm->port.requests.tail - first;
-    waiter.floor = use_banks(sm, work->shared_bytes, now) + latency;
-    for (uint32_t rank = 0; rank < warp->block->peer_count; rank++) {
-        Sm *peer = warp->block->peers[rank]->sm;
-        if (work->blocks >> rank & 1 && peer != sm)
-            waiter.floor = later(waiter.floor, use_banks(peer, work->shared_bytes, now));
-    }
     if (kind == REQUEST_READ) {
+        waiter.floor = later(multicast(warp->block, work, now), now + latency);
         waiter_add(sm, &waiter);
     } else if (kind == REQUEST_WRITE) {
         /* Its group ends when the source has been read, which is what kernels wait for. */
         set_scoreboard(warp, commit_scoreboard(warp, COMMIT_BULK),
-                       later(waiter.floor, to_cycles(sm->port.out_free) + latency));
+                       later(use_banks(sm, work->shared_bytes, now), to_cycles(sm->port.out_free)) +
+                           latency);
     }
 }
 

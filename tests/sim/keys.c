@@ -17,7 +17,7 @@ typedef struct {
     const char *gpu, *settings;
     const char *statements; /* or NULL for a bundled workload */
     struct {
-        unsigned blocks, threads, iterations;
+        unsigned blocks, threads, iterations, cluster;
     } shape;
     bool on_host; /* where the buffers lie */
     bool as_machine_code;
@@ -80,6 +80,7 @@ static const Scene scenes[] = {
      "ld.global.u32 %r1, [%rd1]; ld.global.u32 %r2, [%in]; mad.lo.u32 %r0, %r1, %r2, %r0; bar.sync "
      "0;",
      .shape = {1, 1024, 3}},
+    {"sm.cluster_sms", "h100", "", "", .shape = {4, 32, 1, 4}},
     {"sm.count sm.max_* sm.registers registers.per_thread registers.allocation shared.* dispatch.*",
      "h100", "sm.count=2", "st.shared.u32 [%r63], %t; ld.shared.u32 %r0, [%r63+4];",
      .shape = {80, 64, 1}},
@@ -134,8 +135,9 @@ static const char *write_workload(Scratch *scratch, const Scene *scene)
     g_autofree char *yaml = g_strdup_printf(
         "source: scene.ptx\n"
         "buffers: {out: {type: u32, count: 200000}, in: {type: u32, count: 200000}}\n"
-        "launches: [{kernel: test, grid: %u, block: %u, registers: 32, args: [out, in]}]\n",
-        scene->shape.blocks, scene->shape.threads);
+        "launches: [{kernel: test, grid: %u, block: %u, cluster: %u, registers: 32, args: [out, "
+        "in]}]\n",
+        scene->shape.blocks, scene->shape.threads, MAX(scene->shape.cluster, 1));
     scratch_write(scratch, "scene.ptx", ptx);
     return scratch_write(scratch, "scene.yaml", yaml);
 }

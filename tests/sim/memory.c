@@ -241,6 +241,35 @@ Test(sim_l2, only_a_share_of_the_lines_stays_dirty)
     cr_expect_eq(read_later(&rig, 1, 1), NEAR, "it was cleaned, not evicted");
 }
 
+Test(sim_l2, private_partitions_are_written_back_at_the_end_which_drops_other_copies)
+{
+    enum { LINE = 1024, OTHER_SM = 16 };
+    g_auto(Rig) rig = rig_new("l2.private=true", NULL);
+    const Request read = {.line = LINE, .kind = REQUEST_READ, .sectors = 1, .sm = OTHER_SM};
+    send_now(&rig, read);
+    rig.now += APART;
+    write_sector(&rig, LINE, SECTOR_BYTES);
+    cr_expect_eq(send_now(&rig, read), NEAR, "the old copy serves until the launch ends");
+    cr_expect_eq(rig.tally->counters.dram_write_bytes, 0);
+    rig.now = l2_finish(rig.l2, rig.now + APART) + APART;
+    cr_expect_eq(rig.tally->counters.dram_write_bytes, SECTOR_BYTES);
+    cr_expect_geq(send_now(&rig, read), NEAR + DRAM);
+    cr_expect_eq(read_later(&rig, LINE, 1), NEAR, "the writer keeps its copy");
+}
+
+/* Every other line, for a little over half of L2. */
+Test(sim_l2, a_stride_leaves_sets_unused_if_its_bits_are_not_hashed)
+{
+    enum { HELD = 8192, LINES = HELD / 2 + HELD / 8 };
+    for (unsigned hashed = 0; hashed < 2; hashed++) {
+        g_auto(Rig) rig = rig_new("l2.partitions=1", hashed ? NULL : "l2.unhashed=256B");
+        unsigned hits = 0;
+        for (uint32_t i = 0; i < 2 * LINES; i++)
+            hits += read_later(&rig, 2 * (i % LINES), 1) == NEAR;
+        cr_expect(hashed ? hits > 0.9 * LINES : hits == 0, "%u hits", hits);
+    }
+}
+
 Test(sim_l2, a_read_takes_the_fabric_only_when_memory_has_answered)
 {
     /* One link, which takes 16 cycles for a sector. */

@@ -113,6 +113,7 @@ static const struct {
     {"tma.latency", WARM | HOPPER},
     {"tma.map_latency", WARM | HOPPER},
     {"l2.size", CAPACITY | CHECK},
+    {"sm.cluster_sms", WARM | HOPPER | CHECK},
     {"l1-banks", WARM},
     {"l1-tag-banks", WARM},
     {"l1-tags-and-shared", WARM},
@@ -146,6 +147,7 @@ static const struct {
     {"ldmatrix-latency", WARM},
     {"tma-rate", WARM | HOPPER},
     {"tma-store", WARM | HOPPER},
+    {"tma-and-wgmma", WARM | HOPPER},
     {"cluster-barrier", WARM | HOPPER},
 };
 

@@ -39,7 +39,7 @@ static void add_asynchronous_work(const SmPlan *plan, const LaunchCounts *counts
 {
     const Arch *arch = plan->arch;
     double tensor = path->mma_cycles * arch->sm_schedulers, transfers = 0;
-    double bytes = path->stage_bytes + path->mma_bytes;
+    double bytes = path->mma_bytes;
     for (uint32_t pc = 0; pc < plan->launch->code->insts->len; pc++) {
         const Inst *inst = code_inst(plan->launch->code, pc);
         const MatrixShape *shape = &inst->matrix;

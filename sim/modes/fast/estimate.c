@@ -9,8 +9,8 @@ bool estimate_exactly(Sample *sample, Estimate *estimate, GError **error)
 {
     if (!sample_run(sample, INFINITY, error))
         return false;
+    estimate->cycles = (double)l2_finish(sample->engine->l2, engine_cycles(sample->engine));
     engine_totals(sample->engine, &estimate->tally, estimate->profile);
-    estimate->cycles = (double)engine_cycles(sample->engine);
     estimate->uncertainty = 0;
     estimate->fills_l2 = true;
     g_string_assign(estimate->method, "Every block was timed.");

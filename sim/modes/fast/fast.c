@@ -4,6 +4,7 @@
 
 #include "sim/engine/collect.h"
 #include "sim/memory/dram.h"
+#include "sim/memory/l2_costs.h"
 #include "sim/metrics/summary.h"
 #include "sim/modes/fast/estimate.h"
 
@@ -191,6 +192,8 @@ static void conclude(Sampling *sampling, Needs needs, LaunchResult *result)
     if (estimate->uncertainty > 0) {
         outgrow_llc(sampling, estimate);
         bound_dram_traffic(plan->arch, counts, plan->clock_hz, &estimate->tally);
+        const double written = footprint_size(&counts->footprint, plan->arch).written;
+        estimate->cycles += l2_write_back_seconds(plan->arch, written) * plan->clock_hz;
     }
     if (needs.caches && !estimate->fills_l2)
         footprint_preload(&counts->footprint, plan->arch, simulator_l2(sampling->simulator));
