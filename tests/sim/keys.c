@@ -17,9 +17,10 @@ typedef struct {
     const char *gpu, *settings;
     const char *statements; /* or NULL for a bundled workload */
     struct {
-        unsigned blocks, threads, iterations, cluster;
+        unsigned blocks, threads, iterations;
     } shape;
-    bool on_host; /* where the buffers lie */
+    unsigned cluster; /* blocks in each; 0 for none */
+    bool on_host;     /* where the buffers lie */
     bool as_machine_code;
     const char *bundled;
 } Scene;
@@ -80,7 +81,7 @@ static const Scene scenes[] = {
      "ld.global.u32 %r1, [%rd1]; ld.global.u32 %r2, [%in]; mad.lo.u32 %r0, %r1, %r2, %r0; bar.sync "
      "0;",
      .shape = {1, 1024, 3}},
-    {"sm.cluster_sms", "h100", "", "", .shape = {4, 32, 1, 4}},
+    {"sm.cluster_sms", "h100", "", "", .shape = {4, 32, 1}, .cluster = 4},
     {"sm.count sm.max_* sm.registers registers.per_thread registers.allocation shared.* dispatch.*",
      "h100", "sm.count=2", "st.shared.u32 [%r63], %t; ld.shared.u32 %r0, [%r63+4];",
      .shape = {80, 64, 1}},
@@ -137,7 +138,7 @@ static const char *write_workload(Scratch *scratch, const Scene *scene)
         "buffers: {out: {type: u32, count: 200000}, in: {type: u32, count: 200000}}\n"
         "launches: [{kernel: test, grid: %u, block: %u, cluster: %u, registers: 32, args: [out, "
         "in]}]\n",
-        scene->shape.blocks, scene->shape.threads, MAX(scene->shape.cluster, 1));
+        scene->shape.blocks, scene->shape.threads, MAX(scene->cluster, 1));
     scratch_write(scratch, "scene.ptx", ptx);
     return scratch_write(scratch, "scene.yaml", yaml);
 }
