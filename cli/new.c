@@ -86,8 +86,8 @@ static bool run(int argc, char **argv, GError **error)
         return false;
     const char *source = names[0];
     if (!has_extension(source, ".cu") && !has_extension(source, ".ptx") &&
-        !has_extension(source, ".cubin"))
-        return fail_input(error, "%s is not a .cu, a .ptx or a .cubin file", source);
+        !has_extension(source, ".cubin") && !has_extension(source, ".hip"))
+        return fail_input(error, "%s is not a .cu, .hip, .ptx or .cubin file", source);
     if (!output)
         output = g_strdup_printf("%.*s.yaml", (int)(strrchr(source, '.') - source), source);
     const bool is_file = !output_is_stream(output);
@@ -111,13 +111,14 @@ static bool run(int argc, char **argv, GError **error)
     if (!text || !output_write(output, text, strlen(text), error))
         return false;
     if (is_file)
-        printf("Wrote %s. Check its sizes and data, then give it to 'warpglass run'.\n", output);
+        printf("Wrote %s. Check its sizes and data, then give it to 'warpglass run%s'.\n", output,
+               has_extension(source, ".hip") ? " --arch mi300a" : "");
     return true;
 }
 
 const Command new_command = {
     .name = "new",
-    .arguments = "KERNEL.cu|KERNEL.ptx|KERNEL.cubin [-- ARGUMENT...]",
+    .arguments = "KERNEL.cu|KERNEL.hip|KERNEL.ptx|KERNEL.cubin [-- ARGUMENT...]",
     .summary = "Write a workload file for a kernel, ready to edit",
     .example = "warpglass new saxpy.cu\n"
                "warpglass new gemm.cu --kernel 'gemm<float, 32>' --output small.yaml",

@@ -1,3 +1,4 @@
+#include "tests/isa/gcn/harness.h"
 #include "tests/workloads/loading.h"
 #include "workloads/compile/toolkit.h"
 
@@ -94,4 +95,22 @@ Test(starter, instantiates_a_template)
     const char *text = start(scratch, "k.cu --kernel 'fill<double, 3>'", "k.yaml");
     assert_has(text, "out: {type: f64,");
     assert_has(text, "block: [16, 16]");
+}
+
+Test(starter, starts_from_a_hip_source, .init = require_llvm)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "k.hip",
+                  "#include <hip/hip_runtime.h>\n"
+                  "__global__ void fill(double *out, float value) { out[threadIdx.x] = value; }\n");
+    g_autoptr(Outcome) bare = run_warpglass(scratch, "run k.hip --arch mi300a");
+    assert_outcome(bare, 2, "'warpglass new' writes one");
+    g_autoptr(Outcome) made = run_warpglass(scratch, "new k.hip");
+    assert_outcome(made, 0, "--arch mi300a");
+    const char *text = scratch_read(scratch, "k.yaml", NULL);
+    assert_has(text, "out: {type: f64,");
+    assert_has(text, "value: 1.0");
+    assert_has(text, "block: 256");
+    g_autoptr(Outcome) ran = run_warpglass(scratch, "run k.yaml --arch mi300a --mode functional");
+    assert_outcome(ran, 0, "VGPRs");
 }

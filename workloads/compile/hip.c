@@ -291,10 +291,10 @@ static void declare_kernel(GString *ptx, const HipModule *module, const GcnKerne
         g_string_append_printf(ptx, ") .maxntid %u { trap; }\n", MAX(kernel->max_threads, 1));
 }
 
-PtxModule *hip_declare(const HipModule *module, const char *path, GError **error)
+char *hip_declarations(const HipModule *module)
 {
     const CodeObject *object = module->object;
-    g_autoptr(GString) ptx = g_string_new(".version 8.0 .target sm_80 .address_size 64\n");
+    GString *ptx = g_string_new(".version 8.0 .target sm_80 .address_size 64\n");
     for (unsigned i = 0; i < object->kernels->len; i++)
         if (is_identifier(g_array_index(object->kernels, GcnKernel, i).name))
             declare_kernel(ptx, module, &g_array_index(object->kernels, GcnKernel, i));
@@ -306,7 +306,13 @@ PtxModule *hip_declare(const HipModule *module, const char *path, GError **error
             g_string_append_printf(ptx, ".global .b8 %s[%" G_GUINT64_FORMAT "];\n", symbol->name,
                                    symbol->size);
     }
-    return ptx_parse(ptx->str, ptx->len, path, error);
+    return g_string_free(ptx, FALSE);
+}
+
+PtxModule *hip_declare(const HipModule *module, const char *path, GError **error)
+{
+    g_autofree char *ptx = hip_declarations(module);
+    return ptx_parse(ptx, strlen(ptx), path, error);
 }
 
 Code *hip_kernel(const HipModule *module, const char *name, uint64_t load_address, GError **error)

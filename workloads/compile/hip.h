@@ -28,7 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HipModule, hip_module_free)
 /* Compiles it again, with only the kernels of a table from names to most registers. */
 bool hip_cap_registers(HipModule *module, GHashTable *caps, const char *path, GError **error);
 
-/* Its kernels, their parameters and its variables, as workloads find those of PTX. */
+/* Its kernels, their parameters and its variables, as workloads find those of PTX: as text, and
+ * parsed. */
+char *hip_declarations(const HipModule *module);
 PtxModule *hip_declare(const HipModule *module, const char *path, GError **error);
 
 /* `load_address` is from code_object_load. */

@@ -13,7 +13,8 @@ GStrv workload_bundled_names(void)
 
 static char *read_text(Workload *workload, const char *name, size_t *length, GError **error)
 {
-    if (has_extension(name, ".cu") || has_extension(name, ".ptx")) {
+    if (has_extension(name, ".cu") || has_extension(name, ".ptx") ||
+        has_extension(name, ".cubin") || is_amd_source(name)) {
         fail_input(error,
                    "%s is a source; name it under 'source:' in a workload file, with its "
                    "buffers and launches ('warpglass new' writes one)",

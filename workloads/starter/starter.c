@@ -4,12 +4,14 @@
 #include "base/input.h"
 #include "base/json.h"
 #include "isa/sass/cubin.h"
+#include "workloads/compile/hip.h"
 #include "workloads/compile/names.h"
 #include "workloads/compile/toolkit.h"
 #include "workloads/starter/signature.h"
 
 /* With these, a kernel on a square matrix of the given side stays inside its buffers. */
 enum { SIDE = 256, ELEMENTS = 4 * SIDE * SIDE, TILE = 16, SHARED_GUESS = 16384 };
+enum { LARGEST_BLOCK = 1024 };
 
 typedef struct {
     const PtxFunction *kernel;
@@ -43,6 +45,12 @@ static char *describe_cubin(const char *path, GError **error)
     return cubin ? cubin_declarations(cubin) : NULL;
 }
 
+static char *describe_hip(const CompileRequest *request, GError **error)
+{
+    g_autoptr(HipModule) module = hip_compile(request, request->path, error);
+    return module ? hip_declarations(module) : NULL;
+}
+
 /* `lenient` says whether nvcc needed relaxed constexpr and extended lambdas, as libraries do. */
 static char *read_ptx(const StarterRequest *request, bool *lenient, GError **error)
 {
@@ -65,6 +73,8 @@ static char *read_ptx(const StarterRequest *request, bool *lenient, GError **err
                                         .target = request->target,
                                         .relaxed_constexpr = *lenient,
                                         .extended_lambda = *lenient};
+        if (has_extension(request->source, ".hip"))
+            return describe_hip(&compile, error);
         char *ptx = toolkit_compile(&compile, &cached, &failure);
         if (ptx)
             return ptx;
@@ -296,6 +306,8 @@ static void append_shape(GString *text, const Starter *starter)
     const Dim3 cluster = kernel->required_cluster;
     const Dim3 bound = kernel->required_block.x ? kernel->required_block : kernel->max_block;
     const unsigned threads = MAX(bound.x, 1) * MAX(bound.y, 1) * MAX(bound.z, 1);
+    /* AMD's compiler gives every kernel the largest bound. */
+    const bool is_bounded = kernel->required_block.x || (bound.x && threads < LARGEST_BLOCK);
     if (cluster.x)
         g_string_append_printf(text, "    grid: [BLOCKS*%u, %u, %u]\n", cluster.x,
                                MAX(cluster.y, 1), MAX(cluster.z, 1));
@@ -311,7 +323,7 @@ static void append_shape(GString *text, const Starter *starter)
         g_string_append_printf(text, "    block: [%d, %u]\n", TILE,
                                bound.x ? MAX(threads / TILE, 1) : TILE);
     else
-        g_string_append_printf(text, "    block: %u\n", bound.x ? threads : SIDE);
+        g_string_append_printf(text, "    block: %u\n", is_bounded ? threads : SIDE);
     if (starter->triton)
         g_string_append_printf(text, "    shared: %u\n", triton_count(starter, "shared"));
     else if (g_regex_match_simple("\\.extern\\s+\\.shared", starter->ptx, G_REGEX_RAW, 0))
@@ -416,7 +428,8 @@ char *starter_write(const StarterRequest *request, GError **error)
     g_autoptr(json_t) triton = NULL;
     if (!kernel || !read_metadata(request, &triton, error))
         return NULL;
-    g_autofree char *source = read_sibling(request->source, ".cu");
+    const bool is_hip = has_extension(request->source, ".hip");
+    g_autofree char *source = read_sibling(request->source, is_hip ? ".hip" : ".cu");
     g_autofree char *ttir = read_sibling(request->source, ".ttir");
     g_autoptr(GArray) arguments = signature_of(kernel, ptx, source, ttir);
     g_autoptr(GString) params = g_string_new(NULL), buffers = g_string_new(NULL);
@@ -429,5 +442,5 @@ char *starter_write(const StarterRequest *request, GError **error)
         claim_name(&starter, reserved[i]);
     add_arguments(&starter);
     add_variables(&starter, module, source);
-    return assemble(&starter, request, module, lenient);
+    return assemble(&starter, request, module, lenient && !is_hip);
 }

@@ -4,7 +4,7 @@
 #include "base/json.h"
 
 typedef struct {
-    const char *source;    /* the .cu or .ptx file */
+    const char *source;    /* the .cu, .hip, .ptx or .cubin file */
     const char *reference; /* the same, as the workload is to name it */
     const char *kernel;    /* or NULL for the first */
     unsigned target;       /* the SM version for which a .cu source is compiled */
