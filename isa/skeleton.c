@@ -19,6 +19,7 @@ typedef struct {
     uint64_t *conditions; /* for each of those: the one guard under which it does, or 0 */
     uint64_t *versions;   /* for each predicate: tells its values apart */
     uint64_t version;
+    bool keeps_guards;
 } Flow;
 
 static unsigned memories_of(Space space)
@@ -241,7 +242,7 @@ static void step_back(Flow *flow, uint32_t pc)
     for (unsigned i = 0; i < inst->src_count; i++)
         if (flow->needed[pc] || source_steers(inst, i))
             mark_steering(flow, &inst->src[i], condition);
-    if (flow->needed[pc] || fate_of(inst) != FATE_DROPPED)
+    if (flow->needed[pc] || flow->keeps_guards || fate_of(inst) != FATE_DROPPED)
         mark_steering(flow, &inst->guard, 0);
 
     const size_t bytes = flow->words * sizeof *flow->now;
@@ -278,12 +279,13 @@ static void solve(Flow *flow)
         g_free(live[pc]);
 }
 
-static void drop_data(Inst *inst, Operand *all_lanes)
+static void drop_data(Inst *inst, bool keeps_guard, Operand *all_lanes)
 {
     switch (fate_of(inst)) {
     case FATE_DROPPED:
         inst->op = OP_FILLER;
-        inst->guard = (Operand){0};
+        if (!keeps_guard)
+            inst->guard = (Operand){0};
         break;
     case FATE_NO_DATA:
         inst->flags |= FLAG_NO_DATA;
@@ -322,11 +324,12 @@ static void note_traits(Skeleton *skeleton, const Code *code, const bool *needed
     }
 }
 
-Skeleton *skeleton_new(const Code *code, unsigned trusted)
+static Skeleton *slice(const Code *code, unsigned trusted, bool keeps_guards)
 {
     const uint32_t count = code->insts->len;
     g_autofree bool *needed = g_new0(bool, count);
-    Flow flow = {code, .trusted = trusted & (MEMORY_GLOBAL | MEMORY_SHARED), .needed = needed};
+    Flow flow = {code, .trusted = trusted & (MEMORY_GLOBAL | MEMORY_SHARED), .needed = needed,
+                 .keeps_guards = keeps_guards};
     /* Values are not followed through calls: a kernel that has any is kept whole. */
     const bool whole = code->functions->len > 1;
     if (whole)
@@ -345,8 +348,18 @@ Skeleton *skeleton_new(const Code *code, unsigned trusted)
     *all_lanes = (Operand){.kind = OPERAND_IMMEDIATE, .slots = 1, .value = UINT32_MAX};
     for (uint32_t pc = 0; pc < count; pc++)
         if (!needed[pc])
-            drop_data(code_inst(&skeleton->code, pc), all_lanes);
+            drop_data(code_inst(&skeleton->code, pc), keeps_guards, all_lanes);
     return skeleton;
+}
+
+Skeleton *skeleton_new(const Code *code, unsigned trusted)
+{
+    return slice(code, trusted, false);
+}
+
+Skeleton *skeleton_with_guards(const Code *code)
+{
+    return slice(code, 0, true);
 }
 
 void skeleton_free(Skeleton *skeleton)

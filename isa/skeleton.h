@@ -29,6 +29,10 @@ typedef struct {
  * stores. The caller must check that from the trace: the steering loads are those without
  * FLAG_NO_DATA. */
 Skeleton *skeleton_new(const Code *code, unsigned trusted);
+
+/* One that also computes the guards of the arithmetic that it drops, and traces them. */
+Skeleton *skeleton_with_guards(const Code *code);
+
 void skeleton_free(Skeleton *skeleton);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Skeleton, skeleton_free)
 

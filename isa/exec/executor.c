@@ -191,7 +191,15 @@ static const Action *resolve_stall(Executor *executor, Warp *warp, const ActionR
 ALWAYS_INLINE bool run_actions(Executor *executor, Warp *warp, const ActionRun *run)
 {
     uint32_t lanes = warp->lanes;
-    for (const Action *action = run->first, *end = run->end; action != end;) {
+    const Action *action = run->first, *end = run->end;
+    if (G_LIKELY(lanes == ALL_LANES)) {
+        while (action && action != end)
+            action = action->handler(action, warp, ALL_LANES);
+        if (G_UNLIKELY(!action) && !(action = resolve_stall(executor, warp, run)))
+            return false;
+        lanes = warp->lanes;
+    }
+    while (action != end) {
         const bool widens = G_UNLIKELY(run->writes_all_lanes && lanes != ALL_LANES) &&
                             inst_writes_all_lanes(action_inst(action, warp));
         action = action->handler(action, warp, widens ? ALL_LANES : lanes);

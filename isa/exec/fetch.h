@@ -30,28 +30,32 @@ ALWAYS_INLINE void fetch_part(const Pattern *pattern, const uint8_t *host, Shape
     if (shape >= SHAPE_ONE_WINDOW)
         return fetch_windows(pattern, host, part, 1U << (shape - SHAPE_ONE_WINDOW), count, words);
     const int32_t *offsets = (const int32_t *)pattern->offsets.lane + (size_t)part * PART_LANES;
+    if (HAS_QUADS && count == MAX_WORDS && (shape == SHAPE_SCATTERED || shape == SHAPE_DENSE))
+        return words_of_quads(host, offsets, words);
     UNROLLED for (size_t i = 0; i < count; i++)
     {
         if (shape == SHAPE_BROADCAST)
             words[i] = words_of(word_load(host + 4 * i));
+        else if (shape == SHAPE_PART_BROADCAST)
+            words[i] = words_of(word_load(host + offsets[0] + 4 * i));
         else if (shape == SHAPE_DENSE)
             words[i] = words_load(host + ((size_t)part * count + i) * sizeof(Words));
         else
             words[i] = words_collect(host, offsets + i * PART_LANES / count, count);
     }
-    if (shape != SHAPE_BROADCAST)
+    if (shape == SHAPE_DENSE || shape == SHAPE_SCATTERED)
         words_unzip(words, count);
 }
 
 ALWAYS_INLINE void fetch_shape(const Pattern *pattern, const uint8_t *host, Shape shape,
                                unsigned count, Row *const *rows, uint32_t lanes)
 {
-    Words words[PARTS][MAX_WORDS];
-    FOR_EACH_PART (part)
-        fetch_part(pattern, host, shape, part, count, words[part]);
-    FOR_EACH_PART (part)
+    FOR_EACH_PART (part) {
+        Words words[MAX_WORDS];
+        fetch_part(pattern, host, shape, part, count, words);
         UNROLLED for (unsigned word = 0; word < count; word++)
-            row_write_part(rows[word], part, words[part][word], lanes);
+            row_write_part(rows[word], part, words[word], lanes);
+    }
 }
 
 ALWAYS_INLINE void fetch(const Pattern *pattern, const uint8_t *host, unsigned count,
@@ -60,6 +64,8 @@ ALWAYS_INLINE void fetch(const Pattern *pattern, const uint8_t *host, unsigned c
     const Shape shape = pattern->shape;
     if (HAS_PERMUTES && shape == SHAPE_ONE_WINDOW)
         fetch_shape(pattern, host, SHAPE_ONE_WINDOW, count, rows, lanes);
+    else if (HAS_PERMUTES && shape == SHAPE_PART_BROADCAST)
+        fetch_shape(pattern, host, SHAPE_PART_BROADCAST, count, rows, lanes);
     else if (shape == SHAPE_BROADCAST)
         fetch_shape(pattern, host, SHAPE_BROADCAST, count, rows, lanes);
     else if (shape == SHAPE_DENSE)

@@ -72,6 +72,11 @@ static Shape plan(Pattern *pattern, unsigned bytes)
         return SHAPE_DENSE;
     if (!HAS_PERMUTES)
         return SHAPE_SCATTERED;
+    bool by_parts = bytes >= 4 && pattern->traced.lanes == ALL_LANES;
+    for (unsigned lane = 0; lane < WARP_LANES; lane++)
+        by_parts &= pattern->offsets.lane[lane] == pattern->offsets.lane[lane - lane % PART_LANES];
+    if (by_parts)
+        return SHAPE_PART_BROADCAST;
 
     memset(pattern->window_lanes, 0, sizeof pattern->window_lanes);
     memset(pattern->window_start, 0, sizeof pattern->window_start);
@@ -80,6 +85,8 @@ static Shape plan(Pattern *pattern, unsigned bytes)
         const unsigned count = plan_part(pattern, part, bytes);
         windows = MAX(windows, count);
     }
+    if (HAS_QUADS && bytes == 4 * MAX_WORDS && windows > 1)
+        return SHAPE_SCATTERED;
     return windows == 1             ? SHAPE_ONE_WINDOW
            : windows == 2           ? SHAPE_TWO_WINDOWS
            : windows <= MAX_WINDOWS ? SHAPE_FOUR_WINDOWS

@@ -9,8 +9,9 @@ enum { MAX_PARTS = WARP_LANES / 4, MAX_WINDOWS = 4 };
 typedef enum {
     SHAPE_SCATTERED,
     SHAPE_BROADCAST,
-    SHAPE_DENSE,      /* all lanes, one after another */
-    SHAPE_ONE_WINDOW, /* each part's lanes lie within one host vector */
+    SHAPE_DENSE,          /* all lanes, one after another */
+    SHAPE_PART_BROADCAST, /* all lanes, and those of each part at one place */
+    SHAPE_ONE_WINDOW,     /* each part's lanes lie within one host vector */
     SHAPE_TWO_WINDOWS,
     SHAPE_FOUR_WINDOWS,
 } Shape;

@@ -28,6 +28,7 @@
 #define HIGH_PAIR(n) (LOW_PAIR(n) + PART_LANES / 2)
 
 enum { HAS_PERMUTES = PART_LANES > 4, HAS_MASKS = PART_LANES > 8, MAX_WORDS = 4 };
+enum { HAS_QUADS = PART_LANES == 8 }; /* see words_of_quads */
 
 ALWAYS_INLINE Words words_load(const uint8_t *bytes)
 {
@@ -124,4 +125,26 @@ ALWAYS_INLINE Words words_collect(const uint8_t *base, const int32_t *offsets, u
 #define WORD(n) word_load(base + offsets[(n) / count] + (n) % count * 4)
     return (Words){LIST_LANES(WORD)};
 #undef WORD
+}
+
+/* A vector for each of the four words at each lane's offset. AVX2 is slow to move words from one
+ * half of a vector to the other, so each lane's are loaded into the half where they stay. */
+ALWAYS_INLINE void words_of_quads(G_GNUC_UNUSED const uint8_t *base,
+                                  G_GNUC_UNUSED const int32_t *offsets, G_GNUC_UNUSED Words *words)
+{
+#if defined(PATH_AVX2)
+    __m256 quads[4], pairs[4];
+    UNROLLED for (unsigned i = 0; i < 4; i++) quads[i] = _mm256_loadu2_m128(
+        (const float *)(base + offsets[i + 4]), (const float *)(base + offsets[i]));
+    UNROLLED for (size_t i = 0; i < 2; i++)
+    {
+        pairs[i] = _mm256_unpacklo_ps(quads[2 * i], quads[2 * i + 1]);
+        pairs[2 + i] = _mm256_unpackhi_ps(quads[2 * i], quads[2 * i + 1]);
+    }
+    UNROLLED for (size_t i = 0; i < 2; i++)
+    {
+        words[2 * i] = (Words)_mm256_shuffle_ps(pairs[2 * i], pairs[2 * i + 1], 0x44);
+        words[2 * i + 1] = (Words)_mm256_shuffle_ps(pairs[2 * i], pairs[2 * i + 1], 0xEE);
+    }
+#endif
 }

@@ -45,6 +45,7 @@ void coalescer_init(Coalescer *coalescer, const Arch *arch, const SmProgram *pro
         .runs = g_new0(RunCount, program->run_count),
         .guards = g_new0(GuardCount, program->code->insts->len),
         .accesses = g_new0(AccessCount, program->access_count),
+        .last_shared = g_new0(LastShared, program->access_count),
         .regrouped = program->regroups ? g_new(Trace, WAVE_WARPS) : NULL,
     };
     l1_sets_init(&coalescer->l1_sets, arch);
@@ -57,6 +58,7 @@ void coalescer_destroy(Coalescer *coalescer)
     g_free(coalescer->runs);
     g_free(coalescer->guards);
     g_free(coalescer->accesses);
+    g_free(coalescer->last_shared);
     g_free(coalescer->regrouped);
 }
 
@@ -85,12 +87,17 @@ static inline Shape *find_shape(Coalescer *coalescer, const TraceAccess *access,
     return shape;
 }
 
+static inline uint32_t bank_skew(const Banks *banks, const TraceAccess *access)
+{
+    return G_LIKELY(banks->width == WORD_BYTES) ? (uint32_t)access->base % WORD_BYTES
+                                                : (uint32_t)access->base % banks->width;
+}
+
 static inline const Shape *shared_shape(Coalescer *coalescer, const TraceAccess *access,
                                         BankedAccess kind)
 {
     const Banks *banks = &coalescer->shared_banks;
-    const uint32_t skew = banks->width == WORD_BYTES ? (uint32_t)access->base % WORD_BYTES
-                                                     : (uint32_t)access->base % banks->width;
+    const uint32_t skew = bank_skew(banks, access);
     bool known;
     Shape *shape = find_shape(coalescer, access, skew << 3 | kind, &known);
     if (G_UNLIKELY(!known)) {
@@ -360,13 +367,26 @@ static uint32_t *put_combined(Coalescer *coalescer, uint32_t index, Reader **rea
     return out + has_replays(all.word);
 }
 
-static inline uint32_t *put_shared(Coalescer *coalescer, const Access *source,
-                                   const TraceAccess *access, AccessCount *count, uint32_t *out)
+__attribute__((noinline)) static LastShared work_out_shared(Coalescer *coalescer,
+                                                            const Access *source,
+                                                            const TraceAccess *access,
+                                                            uint32_t skew)
 {
     const Shape *shape = shared_shape(coalescer, access, source->banked);
-    count->wavefronts += shape->wavefronts;
-    count->ideal_wavefronts += shape->ideal;
-    return put_access(out, (AccessWord){.cycles = pipe_cycles(coalescer->arch, shape->wavefronts)});
+    const AccessWord word = {.cycles = pipe_cycles(coalescer->arch, shape->wavefronts)};
+    return (LastShared){access->pattern->serial, skew, word, shape->wavefronts, shape->ideal};
+}
+
+static inline uint32_t *put_shared(Coalescer *coalescer, const Access *source,
+                                   const TraceAccess *access, AccessCount *count, LastShared *last,
+                                   uint32_t *out)
+{
+    const uint32_t skew = bank_skew(&coalescer->shared_banks, access);
+    if (G_UNLIKELY(last->serial != access->pattern->serial || last->skew != skew))
+        *last = work_out_shared(coalescer, source, access, skew);
+    count->wavefronts += last->wavefronts;
+    count->ideal_wavefronts += last->ideal;
+    return put_access(out, last->word);
 }
 
 static inline uint32_t *put_global(Coalescer *coalescer, const Access *source,
@@ -397,17 +417,24 @@ static inline uint32_t *put_global(Coalescer *coalescer, const Access *source,
 static inline uint32_t *coalesce_accesses(Coalescer *coalescer, const CodeRun *run,
                                           Reader **readers, unsigned count, uint32_t *out)
 {
-    Reader *reader = readers[0];
-    for (uint32_t i = run->first_access; i < run->first_access + run->access_count; i++) {
-        const Access *source = &coalescer->program->accesses[i];
-        if (count == 1 && source->plain_shared)
-            out = put_shared(coalescer, source, reader->access++, &coalescer->accesses[i], out);
-        else if (count == 1 && reader->access->space == SPACE_GLOBAL && !source->copies &&
-                 !source->free && !source->ideal)
-            out = put_global(coalescer, source, reader->access++, &coalescer->accesses[i], out);
-        else
-            out = put_combined(coalescer, i, readers, count, out);
+    const Access *source = &coalescer->program->accesses[run->first_access];
+    const Access *end = source + run->access_count;
+    AccessCount *counts = &coalescer->accesses[run->first_access];
+    LastShared *last = &coalescer->last_shared[run->first_access];
+    const TraceAccess *access = readers[0]->access;
+    for (; source != end; source++, counts++, last++) {
+        if (count == 1 && source->plain_shared) {
+            out = put_shared(coalescer, source, access++, counts, last, out);
+        } else if (count == 1 && access->space == SPACE_GLOBAL && !source->copies &&
+                   !source->free && !source->ideal) {
+            out = put_global(coalescer, source, access++, counts, out);
+        } else {
+            readers[0]->access = access;
+            out = put_combined(coalescer, counts - coalescer->accesses, readers, count, out);
+            access = readers[0]->access;
+        }
     }
+    readers[0]->access = access;
     return out;
 }
 
@@ -437,8 +464,10 @@ static inline uint32_t *coalesce_run(Coalescer *coalescer, Reader **readers, uns
     packed->exit = run->exit;
     memcpy(out++, &word, sizeof word);
     coalescer->runs[index].executed++;
-    for (unsigned warp = 0; warp < count; warp++)
-        coalescer->runs[index].lanes += __builtin_popcount(readers[warp]->run++->lanes);
+    for (unsigned warp = 0; warp < count; warp++) {
+        const uint32_t own = readers[warp]->run++->lanes;
+        coalescer->runs[index].lanes += own == UINT32_MAX ? WARP_LANES : __builtin_popcount(own);
+    }
     return coalesce_accesses(coalescer, run, readers, count, out);
 }
 

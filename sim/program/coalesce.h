@@ -24,6 +24,14 @@ typedef struct {
     uint64_t sectors, ideal_sectors, local_sectors;
 } AccessCount;
 
+/* What an instruction's last access to shared memory came to, which its next will mostly repeat. */
+typedef struct {
+    uint64_t serial; /* of its pattern */
+    uint32_t skew;
+    AccessWord word;
+    uint32_t wavefronts, ideal;
+} LastShared;
+
 typedef struct Shape Shape;
 
 typedef struct {
@@ -33,9 +41,10 @@ typedef struct {
     Shape *shapes;
     uint32_t *words; /* scratch, for the longest packed trace */
     RunCount *runs;
-    GuardCount *guards;    /* by pc */
-    AccessCount *accesses; /* as SmProgram.accesses */
-    Trace *regrouped;      /* scratch, if the program regroups */
+    GuardCount *guards;      /* by pc */
+    AccessCount *accesses;   /* as SmProgram.accesses */
+    LastShared *last_shared; /* likewise */
+    Trace *regrouped;        /* scratch, if the program regroups */
     uint64_t divergent_branches;
     L1Sets l1_sets;
 } Coalescer;

@@ -43,6 +43,23 @@ static void note_rounding(G_GNUC_UNUSED Executable *executable, const Inst *inst
     action->spare = inst->rounding;
 }
 
+/* Each half of the word is exact as a float, so their sum is rounded once. */
+ALWAYS_INLINE Words directed_from_halves(Part in, Ints high)
+{
+    return (Words)floats_fma_directed(CONVERT(Floats, high), floats_of(0x1p16F),
+                                      CONVERT(Floats, (Ints)(in.a & UINT16_MAX)), in.action->spare);
+}
+
+ROUTINE32(directed_from_signed)
+{
+    return directed_from_halves(in, (Ints)in.a >> 16);
+}
+
+ROUTINE32(directed_from_unsigned)
+{
+    return directed_from_halves(in, (Ints)(in.a >> 16));
+}
+
 ROUTINE32(whole)
 {
     return canonical(floats_whole((Floats)in.a, in.action->spare));
@@ -216,6 +233,11 @@ ROUTINE32(tf32_from_f32)
         TO_WHOLE(OF(F32), OF(F32), &whole, direction), \
         TO_WHOLE(OF(S32), OF(F32), &signed_from_f32, direction), \
         TO_WHOLE(OF(U32), OF(F32), &unsigned_from_f32, direction)
+/* Every integer division starts with one. */
+#define DIRECTED(direction) \
+    CVT(OF(F32), OF(S32), &directed_from_signed, .rounding = direction, .prepare = note_rounding), \
+        CVT(OF(F32), OF(U32), &directed_from_unsigned, .rounding = direction, \
+            .prepare = note_rounding)
 
 const Match VECTORIZED(convert_matches)[] = {
     CVT(NARROW, NARROW | INTEGERS64, &resize, .accepts = extends_once, .prepare = note_width),
@@ -224,6 +246,9 @@ const Match VECTORIZED(convert_matches)[] = {
     CVT(OF(F32), UNSIGNED_NARROW, &f32_from_unsigned, .extends = true),
     CVT(OF(F64), SIGNED_NARROW, &f64_from_signed, .extends = true),
     CVT(OF(F64), UNSIGNED_NARROW, &f64_from_unsigned, .extends = true),
+    DIRECTED(ROUND_RZ),
+    DIRECTED(ROUND_RM),
+    DIRECTED(ROUND_RP),
     WHOLE_NUMBERS(ROUND_DEFAULT),
     WHOLE_NUMBERS(ROUND_RZ),
     WHOLE_NUMBERS(ROUND_RM),

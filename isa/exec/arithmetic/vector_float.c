@@ -34,6 +34,9 @@ ALWAYS_INLINE bool any_nan(const Floats *parts)
 {
 #if defined(PATH_AVX512)
     return _mm512_cmp_ps_mask(parts[0], parts[1], _CMP_UNORD_Q);
+#elif defined(PATH_AVX2)
+    return _mm256_movemask_ps(_mm256_or_ps(_mm256_cmp_ps(parts[0], parts[1], _CMP_UNORD_Q),
+                                           _mm256_cmp_ps(parts[2], parts[3], _CMP_UNORD_Q)));
 #else
     Ints nan = {0};
     FOR_EACH_PART (part)

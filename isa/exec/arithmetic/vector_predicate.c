@@ -48,27 +48,34 @@ typedef struct {
     Ints less, equal, greater;
 } Order;
 
-/* `spare` is the truth table that combines the comparison with c, or 0 if p alone is written. */
+/* And, xor and or are one or both of these terms, xored together. */
+enum { TERM_AND = 1, TERM_XOR = 2 };
+
+ALWAYS_INLINE uint32_t combined(unsigned terms, uint32_t a, uint32_t b)
+{
+    return (a & b & all_if(terms, TERM_AND)) ^ ((a ^ b) & all_if(terms, TERM_XOR));
+}
+
+/* `spare` has the terms that combine the comparison with c, or is 0 if p alone is written. */
 ALWAYS_INLINE void write_comparison(const Action *action, Warp *warp, uint32_t lanes,
                                     uint32_t holds)
 {
     if (action->spare) {
         uint32_t c = action_predicate(action, warp, 2);
-        predicate_write(warp, action->dst[1], look_up(action->spare, ~holds, c), lanes);
-        holds = look_up(action->spare, holds, c);
+        predicate_write(warp, action->dst[1], combined(action->spare, ~holds, c), lanes);
+        holds = combined(action->spare, holds, c);
     }
     predicate_write(warp, action->dst[0], holds, lanes);
 }
 
 static void note_comparison(G_GNUC_UNUSED Executable *executable, const Inst *inst, Action *action)
 {
-    enum { HOLDS = 0xC, OTHER = 0xA };
-    static const uint8_t tables[] = {
-        [COMBINE_AND] = HOLDS & OTHER, [COMBINE_OR] = HOLDS | OTHER, [COMBINE_XOR] = HOLDS ^ OTHER};
+    static const uint8_t terms[] = {
+        [COMBINE_AND] = TERM_AND, [COMBINE_OR] = TERM_AND | TERM_XOR, [COMBINE_XOR] = TERM_XOR};
     if (inst->src_count > 2)
-        action->spare = tables[inst->combine];
+        action->spare = terms[inst->combine];
     else if (inst->dst_count > 1 && inst->dst[1].kind == OPERAND_PREDICATE)
-        action->spare = HOLDS;
+        action->spare = TERM_XOR; /* with an absent c, which is zero */
     action->words[0] = type_kind(inst->type) == 's' ? 0 : SIGN; /* makes the order a signed one */
 }
 

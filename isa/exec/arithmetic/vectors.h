@@ -29,8 +29,13 @@ typedef struct {
 
 ALWAYS_INLINE Split split(Words low, Words high)
 {
+#if defined(PATH_AVX2)
+    return (Split){(Longs)_mm256_blend_epi32((__m256i)low, (__m256i)((Longs)high << 32), 0xAA),
+                   (Longs)_mm256_blend_epi32((__m256i)((Longs)low >> 32), (__m256i)high, 0xAA)};
+#else
     return (Split){((Longs)low & UINT32_MAX) | (Longs)high << 32,
                    (Longs)low >> 32 | ((Longs)high & ~(uint64_t)UINT32_MAX)};
+#endif
 }
 
 ALWAYS_INLINE Pair join(Longs even, Longs odd)

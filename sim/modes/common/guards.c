@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "isa/skeleton.h"
 #include "sim/engine/totals.h"
 #include "sim/modes/common/scale.h"
 
@@ -41,7 +42,10 @@ InstProfile *guards_sample(const Simulator *simulator, const Launch *launch)
     Sample sample = {0};
     coalescer_init(&sample.coalescer, simulator->arch, program);
     MemorySnapshot *snapshot = device_memory_snapshot(launch->memory);
-    g_autoptr(Runner) runner = runner_new(launch, &options);
+    g_autoptr(Skeleton) skeleton = skeleton_with_guards(code);
+    Launch sliced = *launch;
+    sliced.code = &skeleton->code;
+    g_autoptr(Runner) runner = runner_new(&sliced, &options);
     const uint64_t clusters = dim3_volume(launch->grid) / dim3_volume(launch->cluster);
     for (unsigned i = 1; i <= sooner(MOST_BLOCKS, clusters) && sample.runs < ENOUGH_RUNS; i++) {
         const double place = fmod(i * 0.6180339887, 1); /* spreads any number evenly */
