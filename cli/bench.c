@@ -9,12 +9,28 @@
 #include <math.h>
 #include <sys/resource.h>
 
-#define LADDER_SIZE "N=512"
+typedef struct {
+    const char *workload, *size;
+    unsigned least_version; /* of the GPU's instruction set */
+    bool wgmma;
+} Case;
 
 /* Fixed, so that figures compare from one version to the next. */
-static const char *const ladder[] = {
-    "gemm-naive",     "gemm-uncoalesced", "gemm-tiled",  "gemm-transposed",      "gemm-padded",
-    "gemm-coarse2x2", "gemm-coarse4x4",   "gemm-float4", "gemm-double-buffered", NULL};
+static const Case usual_cases[] = {
+    {"gemm-naive", "N=512", 0, false},
+    {"gemm-uncoalesced", "N=512", 0, false},
+    {"gemm-tiled", "N=512", 0, false},
+    {"gemm-transposed", "N=512", 0, false},
+    {"gemm-padded", "N=512", 0, false},
+    {"gemm-coarse2x2", "N=512", 0, false},
+    {"gemm-coarse4x4", "N=512", 0, false},
+    {"gemm-float4", "N=512", 0, false},
+    {"gemm-double-buffered", "N=512", 80, false},
+    {"gemm-mma", "N=1024", 80, false},
+    {"gemm-wgmma-pipelined", "N=1024", 90, true},
+    {"copy-float4", "N=8388608", 0, false},
+    {"transpose-tiled", "N=2048", 0, false},
+};
 
 typedef struct {
     double cpu_s, wall_s, peak_bytes;
@@ -39,6 +55,8 @@ static json_t *measure(const ExperimentSpec *spec, SimOptions options, GError **
 {
     g_auto(Progress) progress = progress_start();
     progress_attach(&progress, &options);
+    HostTimes times = {0};
+    options.times = options.threads == 1 ? &times : NULL;
     Usage before = usage_now();
     g_autoptr(Experiment) experiment = experiment_load(spec, error);
     if (!experiment || !experiment_run(experiment, &options, error))
@@ -48,18 +66,21 @@ static json_t *measure(const ExperimentSpec *spec, SimOptions options, GError **
     for (unsigned i = 0; i < experiment->result->launches->len; i++)
         instructions += run_launch(experiment->result, i)->counters.warp_instructions;
     double cpu_s = after.cpu_s - before.cpu_s;
-    return json_pack("{so sO sI sf sf so}", "workload", json_text(spec->workload), "params",
+    return json_pack("{so sO sI sf sf so so}", "workload", json_text(spec->workload), "params",
                      experiment->subject.parameters, "warp_instructions", (json_int_t)instructions,
                      "cpu_s", cpu_s, "wall_s", after.wall_s - before.wall_s,
-                     "instructions_per_cpu_s", json_figure(ratio(instructions, cpu_s)));
+                     "instructions_per_cpu_s", json_figure(ratio(instructions, cpu_s)),
+                     "serial_share",
+                     times.all_s > 0 ? json_figure(1 - times.shared_s / times.all_s) : json_null());
 }
 
 static void print_bench(const json_t *bench)
 {
-    static const char *const headings[] = {"Workload", "Warp instructions", "CPU time", "Wall time",
-                                           "Instructions a CPU second"};
+    static const char *const headings[] = {
+        "Workload",  "Warp instructions",         "CPU time",
+        "Wall time", "Instructions a CPU second", "Serial share"};
     const json_t *runs = json_object_get(bench, "runs");
-    g_autoptr(Table) table = table_new("lrrrr");
+    g_autoptr(Table) table = table_new("lrrrrr");
     for (unsigned i = 0; i < G_N_ELEMENTS(headings); i++)
         table_add(table, "%s", headings[i]);
     for (size_t i = 0; i < json_array_size(runs); i++) {
@@ -69,6 +90,10 @@ static void print_bench(const json_t *bench)
         table_add(table, "%.2f s", json_get_figure(one, "cpu_s"));
         table_add(table, "%.2f s", json_get_figure(one, "wall_s"));
         table_add(table, "%.1f M", json_get_figure(one, "instructions_per_cpu_s") / 1e6);
+        if (json_is_null(json_object_get(one, "serial_share")))
+            table_add(table, "-");
+        else
+            table_add(table, "%.0f%%", 100 * json_get_figure(one, "serial_share"));
     }
     table_print(table, 0, 0, stdout);
     printf("\n%.1f million warp instructions a CPU second (geometric mean; %s mode), in %s\n",
@@ -76,16 +101,26 @@ static void print_bench(const json_t *bench)
            units_format(json_get_figure(bench, "peak_memory_bytes"), QUANTITY_BYTES).text);
 }
 
+/* The usual cases are to run on any GPU that has their instructions. */
+static bool suits_gpu(const Case *one, const ExperimentSpec *spec)
+{
+    g_autoptr(Arch) arch = arch_load(spec->arch, spec->settings, NULL);
+    return !arch || (arch->isa_version >= one->least_version && (arch->isa_wgmma || !one->wgmma));
+}
+
 static json_t *measure_all(GStrv names, const SimFlags *flags, const SimOptions *options,
                            GError **error)
 {
-    static const char *const ladder_size[] = {LADDER_SIZE, NULL};
     g_autoptr(json_t) runs = json_array();
     double log_sum = 0;
-    for (const char *const *name = *names ? (const char *const *)names : ladder; *name; name++) {
-        ExperimentSpec spec = sim_flags_spec(flags, *name);
+    const size_t count = g_strv_length(names) ?: G_N_ELEMENTS(usual_cases);
+    for (size_t i = 0; i < count; i++) {
+        ExperimentSpec spec = sim_flags_spec(flags, *names ? names[i] : usual_cases[i].workload);
+        const char *const size[] = {*names ? NULL : usual_cases[i].size, NULL};
         if (!*names && !spec.parameters)
-            spec.parameters = ladder_size;
+            spec.parameters = size;
+        if (!*names && !suits_gpu(&usual_cases[i], &spec))
+            continue;
         json_t *one = measure(&spec, *options, error);
         if (!one)
             return NULL;
@@ -127,7 +162,7 @@ static bool run(int argc, char **argv, GError **error)
 const Command bench_command = {
     .name = "bench",
     .arguments = "[WORKLOAD...]",
-    .summary = "Measure the simulator's own speed, by default on the GEMM ladder at " LADDER_SIZE,
+    .summary = "Measure the simulator's own speed, by default on GEMMs, a copy and a transpose",
     .example = "warpglass bench\nwarpglass bench gemm-tiled --param N=1024 --threads 2",
     .run = run,
 };

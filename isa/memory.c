@@ -35,7 +35,7 @@ struct MemorySnapshot {
     Saved saved[];
 };
 
-enum { PIECE_BYTES = 64 << 10 };
+enum { PIECE_BYTES = 64 << 10, FILLED_BYTES = 2 << 20 };
 enum { MAPPED_MARGIN = 64 << 10 }; /* whole pages on any host */
 
 static void allocation_free(void *pointer)
@@ -123,17 +123,22 @@ Allocation *device_memory_reserve(DeviceMemory *memory, const char *name, uint64
     return allocation;
 }
 
-/* The two atomics repeat GLib's own ordering, which ThreadSanitizer cannot see. */
 static Allocation *filled(Allocation *allocation)
 {
     if (!allocation || !allocation->fill)
         return allocation;
-    if (g_once_init_enter(&allocation->filled)) {
-        allocation->fill(allocation->recipe, allocation->bytes);
-        __atomic_fetch_or(&allocation->filled, 0, __ATOMIC_RELEASE);
-        g_once_init_leave(&allocation->filled, 1);
+    const uint64_t size = allocation->size;
+    while (__atomic_load_n(&allocation->filled, __ATOMIC_ACQUIRE) < size) {
+        const uint64_t at =
+            __atomic_fetch_add(&allocation->claimed, FILLED_BYTES, __ATOMIC_RELAXED);
+        if (at >= size) {
+            g_thread_yield();
+            continue;
+        }
+        const uint64_t piece = MIN(size - at, FILLED_BYTES);
+        allocation->fill(allocation->recipe, allocation->bytes, at, piece);
+        __atomic_fetch_add(&allocation->filled, piece, __ATOMIC_RELEASE);
     }
-    (void)__atomic_load_n(&allocation->filled, __ATOMIC_ACQUIRE);
     return allocation;
 }
 
@@ -157,7 +162,7 @@ Allocation *device_memory_allocate_mapped(DeviceMemory *memory, const char *name
 Allocation *device_memory_borrow(DeviceMemory *memory, const char *name, void *bytes, uint64_t size)
 {
     const uint64_t address = (uintptr_t)bytes;
-    if (device_memory_find(memory, address) ||
+    if (device_memory_locate(memory, address) ||
         count_up_to(memory, address) != count_up_to(memory, address + size - 1))
         return NULL;
     return insert(memory, (Allocation){g_strdup(name), address, size, bytes, .borrowed = true});
@@ -201,11 +206,16 @@ void device_memory_reset_heap(DeviceMemory *memory, uint64_t bytes)
     memory->heap_bytes = MAX(bytes, LEAST_HEAP_BYTES);
 }
 
-Allocation *device_memory_find(const DeviceMemory *memory, uint64_t address)
+Allocation *device_memory_locate(const DeviceMemory *memory, uint64_t address)
 {
     const unsigned count = count_up_to(memory, address);
     Allocation *below = count ? memory->allocations->pdata[count - 1] : NULL;
-    return below && address - below->address < below->size ? filled(below) : NULL;
+    return below && address - below->address < below->size ? below : NULL;
+}
+
+Allocation *device_memory_find(const DeviceMemory *memory, uint64_t address)
+{
+    return filled(device_memory_locate(memory, address));
 }
 
 Allocation *device_memory_nearest(const DeviceMemory *memory, uint64_t address)
@@ -263,15 +273,21 @@ static void put_back(const Saved *saved)
             memset(allocation->bytes + at, 0, size);
     }
     if (saved->unfilled)
-        allocation->fill(allocation->recipe, allocation->bytes);
+        allocation->fill(allocation->recipe, allocation->bytes, 0, allocation->size);
 }
 
 void device_memory_restore(DeviceMemory *memory, MemorySnapshot *snapshot)
 {
     if (memory->heap) /* it may be younger than the snapshot */
         put_back(&(Saved){.allocation = memory->heap});
+    for (unsigned i = 0; i < snapshot->count; i++)
+        put_back(&snapshot->saved[i]);
+    memory_snapshot_free(snapshot);
+}
+
+void memory_snapshot_free(MemorySnapshot *snapshot)
+{
     for (Saved *saved = snapshot->saved; saved < snapshot->saved + snapshot->count; saved++) {
-        put_back(saved);
         pages_free(saved->bytes, saved->allocation->size);
         g_free(saved->copied);
     }

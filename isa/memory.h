@@ -12,8 +12,9 @@
 
 typedef struct DeviceMemory DeviceMemory;
 
-/* Writes a buffer's first contents over zeros. */
-typedef void Filler(const void *recipe, void *bytes);
+/* Writes `size` bytes of a buffer's first contents, from `offset` on, over zeros. `bytes` is the
+ * buffer's start, and the piece is whole elements. */
+typedef void Filler(const void *recipe, void *bytes, uint64_t offset, uint64_t size);
 
 typedef struct {
     char *name;
@@ -25,7 +26,7 @@ typedef struct {
     bool overread;
     Filler *fill; /* see device_memory_reserve */
     const void *recipe;
-    gsize filled;
+    uint64_t claimed, filled; /* bytes; every thread that wants the buffer helps to fill it */
 } Allocation;
 
 DeviceMemory *device_memory_new(void);
@@ -62,6 +63,9 @@ const GPtrArray *device_memory_allocations(const DeviceMemory *memory);
 /* The allocation that holds `address`, or NULL. */
 Allocation *device_memory_find(const DeviceMemory *memory, uint64_t address);
 
+/* The same, for a caller that leaves its bytes alone, so that it need not be filled. */
+Allocation *device_memory_locate(const DeviceMemory *memory, uint64_t address);
+
 /* The allocation that is closest to `address`, or NULL if there is none at all. */
 Allocation *device_memory_nearest(const DeviceMemory *memory, uint64_t address);
 
@@ -76,3 +80,4 @@ void device_memory_reset_heap(DeviceMemory *memory, uint64_t bytes);
 typedef struct MemorySnapshot MemorySnapshot;
 MemorySnapshot *device_memory_snapshot(const DeviceMemory *memory);
 void device_memory_restore(DeviceMemory *memory, MemorySnapshot *snapshot);
+void memory_snapshot_free(MemorySnapshot *snapshot);

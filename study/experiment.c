@@ -7,6 +7,8 @@
 #include "study/require.h"
 #include "study/steps.h"
 
+enum { MOST_KEPT_BYTES = 256 << 20 }; /* of buffers, whose copy doubles what they take */
+
 static char *bundled_gpus_with(unsigned version, unsigned families)
 {
     g_auto(GStrv) names = arch_bundled_names();
@@ -30,7 +32,7 @@ DecodeTarget decode_target_of(const Arch *arch)
                     (arch->isa_wgmma ? FAMILY_WGMMA : 0) |
                     (arch->tensor_memory_columns ? FAMILY_TENSOR_MEMORY : 0),
         .is_foreign = arch->isa_wave_lanes != WARP_LANES,
-        .name = arch->name,
+        .name = g_intern_string(arch->name), /* the code may outlive `arch` */
     };
 }
 
@@ -68,6 +70,13 @@ static void list_inputs(const Workload *workload, json_t *inputs)
     }
 }
 
+static void list_settings(const char *const *settings, json_t *list)
+{
+    json_array_clear(list);
+    for (; settings && *settings; settings++)
+        json_array_append_new(list, json_text(*settings));
+}
+
 static Subject subject_of(const Workload *workload, const char *const *settings)
 {
     Subject subject = {.name = workload->name,
@@ -77,8 +86,7 @@ static Subject subject_of(const Workload *workload, const char *const *settings)
                        .source_text = source_text,
                        .context = workload,
                        .failures = json_array()};
-    for (; settings && *settings; settings++)
-        json_array_append_new(subject.settings, json_text(*settings));
+    list_settings(settings, subject.settings);
     list_inputs(workload, subject.inputs);
     return subject;
 }
@@ -116,6 +124,7 @@ void experiment_free(Experiment *experiment)
     if (!experiment)
         return;
     g_clear_pointer(&experiment->result, sim_result_free);
+    g_clear_pointer(&experiment->start, memory_snapshot_free);
     prepared_free(experiment->prepared);
     json_decref(experiment->subject.parameters);
     json_decref(experiment->subject.settings);
@@ -179,6 +188,7 @@ bool experiment_prepare(Experiment *experiment, CodeChoice code, GError **error)
     const Arch *arch = experiment->arch;
     uint64_t bytes = workload_buffer_bytes(experiment->workload);
     g_clear_pointer(&experiment->result, sim_result_free);
+    g_clear_pointer(&experiment->start, memory_snapshot_free);
     g_clear_pointer(&experiment->prepared, prepared_free);
     if (!experiment_choose_code(experiment, code, error))
         return false;
@@ -188,7 +198,33 @@ bool experiment_prepare(Experiment *experiment, CodeChoice code, GError **error)
                           arch->name, units_format(arch->dram_size, QUANTITY_BYTES).text);
     const ModuleOptions options = {decode_target_of(arch), .code = code};
     experiment->prepared = workload_prepare(experiment->workload, &options, error);
+    if (experiment->prepared && experiment->repeats && bytes <= MOST_KEPT_BYTES)
+        experiment->start = device_memory_snapshot(experiment->prepared->memory);
     return experiment->prepared != NULL;
+}
+
+static bool takes_same_code(const Arch *one, const Arch *other)
+{
+    const DecodeTarget a = decode_target_of(one), b = decode_target_of(other);
+    return a.version == b.version && a.families == b.families && a.is_foreign == b.is_foreign &&
+           a.name == b.name && runs_gfx942(one) == runs_gfx942(other);
+}
+
+bool experiment_change_settings(Experiment *experiment, const char *const *settings)
+{
+    g_autoptr(Arch) arch = arch_load(experiment->arch_name, settings, NULL);
+    if (!arch || !experiment->start || !takes_same_code(arch, experiment->arch) ||
+        workload_buffer_bytes(experiment->workload) > arch->dram_size ||
+        device_memory_has_heap(experiment->prepared->memory))
+        return false;
+    g_clear_pointer(&experiment->result, sim_result_free);
+    device_memory_restore(experiment->prepared->memory, experiment->start);
+    experiment->start = device_memory_snapshot(experiment->prepared->memory);
+    arch_free(experiment->arch);
+    experiment->arch = g_steal_pointer(&arch);
+    list_settings(settings, experiment->subject.settings);
+    json_array_clear(experiment->subject.failures);
+    return true;
 }
 
 /* Before any launch runs, and with the place in the workload file. */

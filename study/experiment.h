@@ -26,9 +26,11 @@ typedef struct {
     GStrv parameters;
     WorkloadOptions options;
     Subject subject;
-    bool advises;       /* whether experiment_run inspects the launches and tries changes */
-    Prepared *prepared; /* NULL until experiment_prepare */
-    SimResult *result;  /* NULL until experiment_run */
+    bool advises;          /* whether experiment_run inspects the launches and tries changes */
+    Prepared *prepared;    /* NULL until experiment_prepare */
+    bool repeats;          /* it may run again after experiment_change_settings */
+    MemorySnapshot *start; /* of the prepared memory, if it repeats */
+    SimResult *result;     /* NULL until experiment_run */
 } Experiment;
 
 Experiment *experiment_load(const ExperimentSpec *spec, GError **error);
@@ -44,6 +46,11 @@ bool experiment_prepare(Experiment *experiment, CodeChoice code, GError **error)
 
 /* Prepares first, unless that has been done since the last run. */
 bool experiment_run(Experiment *experiment, const SimOptions *options, GError **error);
+
+/* Drops any result and takes other settings of the same GPU, but keeps the compiled code and the
+ * buffers' first contents. False, with nothing changed, if the settings are bad or need other code.
+ */
+bool experiment_change_settings(Experiment *experiment, const char *const *settings);
 
 /* Adds to the subject's failures those of the workload's requirements, and of these, that the
  * result does not meet. Before a run, it only refuses those that are malformed. */

@@ -142,10 +142,11 @@ json_t *point_find(const PointContext *context, unsigned point, char **path)
     return point_read(*path);
 }
 
-json_t *point_run(const PointContext *context, unsigned point, bool *found, GError **error)
+json_t *point_run(const PointContext *context, unsigned point, LastPoint *last, bool *found,
+                  GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    g_autoptr(Experiment) experiment = space_load(context->space, point, &failure);
+    Experiment *experiment = space_load_after(context->space, point, last, &failure);
     *found = false;
     if (!experiment)
         return failed_row(POINT_REFUSED, failure);

@@ -21,7 +21,8 @@ json_t *point_find(const PointContext *context, unsigned point, char **path);
 
 /* Simulates the point unless it is in the journal, as `found` tells. A point that fails is a row
  * with its reason; an error means that the journal cannot be written. */
-json_t *point_run(const PointContext *context, unsigned point, bool *found, GError **error);
+json_t *point_run(const PointContext *context, unsigned point, LastPoint *last, bool *found,
+                  GError **error);
 
 /* NULL if there is no whole row there. */
 json_t *point_read(const char *path);

@@ -251,11 +251,12 @@ bool slurm_run_task(const char *plan_path, GError **error)
         claims[i] = json_string_value(json_array_get(require, i));
     PointContext context = {space,       journal,    options,
                             skip_expect, references, *claims ? claims : NULL};
+    g_auto(LastPoint) last = {0};
     for (size_t i = number_from_environment("SLURM_ARRAY_TASK_ID", 0); i < json_array_size(points);
          i += tasks) {
         unsigned point = json_integer_value(json_array_get(points, i));
         bool found;
-        g_autoptr(json_t) row = point_run(&context, point, &found, error);
+        g_autoptr(json_t) row = point_run(&context, point, &last, &found, error);
         if (!row)
             return false;
         printf("point %u: %s %s\n", point, found ? "already done" : json_get_text(row, "status"),

@@ -236,6 +236,30 @@ Experiment *space_load(const StudySpace *space, unsigned point, GError **error)
     return experiment_load(&spec, error);
 }
 
+static bool differ_in_settings_alone(const StudySpace *space, unsigned one, unsigned other)
+{
+    for (unsigned axis = 0; axis < space->axes->len; axis++)
+        if (space_axis(space, axis)->kind != AXIS_SET &&
+            space_choice(space, one, axis) != space_choice(space, other, axis))
+            return false;
+    return true;
+}
+
+Experiment *space_load_after(const StudySpace *space, unsigned point, LastPoint *last,
+                             GError **error)
+{
+    g_auto(GStrv) settings = assignments_at(space, point, AXIS_SET);
+    if (!last->experiment || !differ_in_settings_alone(space, point, last->point) ||
+        !experiment_change_settings(last->experiment, (const char *const *)settings)) {
+        last_point_clear(last);
+        last->experiment = space_load(space, point, error);
+    }
+    last->point = point;
+    if (last->experiment)
+        last->experiment->repeats = true;
+    return last->experiment;
+}
+
 json_t *space_values_json(const StudySpace *space, unsigned point)
 {
     json_t *json = json_object();

@@ -43,6 +43,23 @@ unsigned space_move(const StudySpace *space, unsigned point, unsigned axis, unsi
 
 Experiment *space_load(const StudySpace *space, unsigned point, GError **error);
 
+/* The experiment of the last point that a thread has run. */
+typedef struct {
+    Experiment *experiment;
+    unsigned point;
+} LastPoint;
+
+/* As space_load, but `last` keeps the experiment. Points that differ only in their settings share
+ * one, with its code and buffers. */
+Experiment *space_load_after(const StudySpace *space, unsigned point, LastPoint *last,
+                             GError **error);
+
+static inline void last_point_clear(LastPoint *last)
+{
+    g_clear_pointer(&last->experiment, experiment_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LastPoint, last_point_clear)
+
 /* Each axis's name to the point's value, as text. */
 json_t *space_values_json(const StudySpace *space, unsigned point);
 

@@ -29,13 +29,14 @@ typedef struct {
 static void *work(void *data)
 {
     Pool *pool = data;
+    g_auto(LastPoint) last = {0};
     g_mutex_lock(&pool->mutex);
     while (pool->next < pool->points->len && !pool->error) {
         unsigned point = g_array_index(pool->points, unsigned, pool->next++);
         g_mutex_unlock(&pool->mutex);
         g_autoptr(GError) error = NULL;
         bool found;
-        json_t *row = point_run(&pool->context, point, &found, &error);
+        json_t *row = point_run(&pool->context, point, &last, &found, &error);
         g_mutex_lock(&pool->mutex);
         const int *interrupted = pool->context.options.interrupted;
         if (row && interrupted && g_atomic_int_get(interrupted)) {

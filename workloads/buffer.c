@@ -126,12 +126,12 @@ INLINE void make_integers(const Buffer *buffer, uint64_t first, uint64_t *restri
             integers[i] = low + split_mix(state + i) % span;
 }
 
-INLINE void generate(const Buffer *buffer, uint8_t *bytes)
+INLINE void generate(const Buffer *buffer, uint8_t *bytes, uint64_t first, uint64_t end)
 {
     unsigned width = type_bits(buffer->type) / 8;
     bool real = type_kind(buffer->type) == 'f';
     Chunk wide, narrow;
-    for (uint64_t first = 0; first < buffer->count; first += CHUNK) {
+    for (; first < end; first += CHUNK) {
         if (real) {
             make_reals(buffer, first, wide.f64);
             narrow_reals(buffer->type, wide.f64, &narrow);
@@ -139,46 +139,58 @@ INLINE void generate(const Buffer *buffer, uint8_t *bytes)
             make_integers(buffer, first, wide.u64);
             narrow_integers(width, wide.u64, &narrow);
         }
-        memcpy(bytes + first * width, &narrow, MIN(CHUNK, buffer->count - first) * width);
+        memcpy(bytes + first * width, &narrow, MIN(CHUNK, end - first) * width);
     }
 }
 
 #ifdef __x86_64__
 __attribute__((target("avx512f,avx512dq,avx512vl,avx512bw"))) static void
-generate_avx512(const Buffer *buffer, uint8_t *bytes)
+generate_avx512(const Buffer *buffer, uint8_t *bytes, uint64_t first, uint64_t end)
 {
-    generate(buffer, bytes);
+    generate(buffer, bytes, first, end);
+}
+
+__attribute__((target("avx2"))) static void generate_avx2(const Buffer *buffer, uint8_t *bytes,
+                                                          uint64_t first, uint64_t end)
+{
+    generate(buffer, bytes, first, end);
 }
 #endif
 
-static void generate_fastest(const Buffer *buffer, uint8_t *bytes)
+static void generate_fastest(const Buffer *buffer, uint8_t *bytes, uint64_t first, uint64_t end)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
-        __builtin_cpu_supports("avx512bw")) {
-        generate_avx512(buffer, bytes);
-        return;
-    }
+        __builtin_cpu_supports("avx512bw"))
+        return generate_avx512(buffer, bytes, first, end);
+    if (__builtin_cpu_supports("avx2"))
+        return generate_avx2(buffer, bytes, first, end);
 #endif
-    generate(buffer, bytes);
+    generate(buffer, bytes, first, end);
 }
 
-static void repeat_constant(const Buffer *buffer, uint8_t *bytes)
+static void repeat_constant(const Buffer *buffer, uint8_t *bytes, uint64_t size)
 {
-    uint64_t size = buffer_size(buffer);
     element_store(buffer->type, buffer->low, bytes, NULL);
     for (uint64_t done = type_bits(buffer->type) / 8; done < size; done *= 2)
         memcpy(bytes + done, bytes, MIN(done, size - done));
 }
 
+void buffer_fill_piece(const Buffer *buffer, void *bytes, uint64_t offset, uint64_t size)
+{
+    const unsigned width = type_bits(buffer->type) / 8;
+    uint8_t *piece = (uint8_t *)bytes + offset;
+    if (buffer->init == INIT_BYTES)
+        memcpy(piece, (const uint8_t *)g_bytes_get_data(buffer->bytes, NULL) + offset, size);
+    else if (buffer->init == INIT_CONSTANT)
+        repeat_constant(buffer, piece, size);
+    else if (buffer->init != INIT_ZERO)
+        generate_fastest(buffer, bytes, offset / width, (offset + size) / width);
+}
+
 void buffer_fill(const Buffer *buffer, void *bytes)
 {
-    if (buffer->init == INIT_BYTES)
-        memcpy(bytes, g_bytes_get_data(buffer->bytes, NULL), buffer_size(buffer));
-    else if (buffer->init == INIT_CONSTANT)
-        repeat_constant(buffer, bytes);
-    else if (buffer->init != INIT_ZERO)
-        generate_fastest(buffer, bytes);
+    buffer_fill_piece(buffer, bytes, 0, buffer_size(buffer));
 }
 
 static uint64_t real_bits(Type type, double real)

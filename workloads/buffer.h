@@ -28,6 +28,9 @@ uint64_t buffer_size(const Buffer *buffer);
 /* `bytes` are buffer_size zeroes, aligned for the type. */
 void buffer_fill(const Buffer *buffer, void *bytes);
 
+/* Only the whole elements in `size` bytes from `offset` on. */
+void buffer_fill_piece(const Buffer *buffer, void *bytes, uint64_t offset, uint64_t size);
+
 /* The names of the types that an element can have, ending in NULL; and TYPE_NONE for any other. */
 extern const char *const element_type_names[];
 Type element_type(const char *name);

@@ -53,6 +53,9 @@ embedded_files += workloads/bundled/tensor_gemm.cu workloads/bundled/tensor_gemm
 embedded_files += workloads/bundled/hopper_gemm.cu workloads/bundled/hopper_gemm.ptx
 embedded_files += workloads/bundled/blackwell_gemm.cu workloads/bundled/blackwell_gemm.ptx
 embedded_files += workloads/bundled/tile_ring.cuh
+embedded_files += workloads/bundled/copy-float4.yaml
+embedded_files += workloads/bundled/transpose-tiled.yaml
+embedded_files += workloads/bundled/moves.cu workloads/bundled/moves.ptx
 
 # What clang gets in place of the CUDA Toolkit's headers.
 embedded_files += workloads/compile/clang/cuda_fp16.cuh

@@ -60,6 +60,7 @@ MemoryOp *executable_memop_at(Executable *executable, const Inst *inst, unsigned
                   (space == SPACE_GLOBAL || space == SPACE_GENERIC);
     memop->space = (uint8_t)space;
     memop->offset = offset;
+    memop->moves_data = !(inst->flags & FLAG_NO_DATA);
     memop->bytes = memop->used_bytes = (uint8_t)lane_bytes;
     const bool same_lanes =
         inst->guard.kind == OPERAND_NONE && (inst->op == OP_LD || inst->op == OP_ST);
@@ -141,7 +142,8 @@ MemoryOp *executable_data_memop(Executable *executable, const Inst *inst)
 
 void memop_find_region(MemoryOp *memop, const Warp *warp, uint64_t address)
 {
-    const Allocation *allocation = device_memory_find(warp->block->launch->memory, address);
+    const Allocation *allocation = (memop->moves_data ? device_memory_find : device_memory_locate)(
+        warp->block->launch->memory, address);
     if (allocation)
         memop->region = (Region){allocation->address, allocation->size, allocation->bytes};
 }

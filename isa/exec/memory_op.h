@@ -28,7 +28,7 @@ struct MemoryOp {
     Region region; /* the allocation that it last reached */
     uint64_t last_base;
     Update update;
-    bool has_results;
+    bool has_results, moves_data;
     Elements data, results; /* a compare-and-swap's data is both its operands */
 };
 

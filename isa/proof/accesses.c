@@ -56,8 +56,9 @@ static Place place_of(Subgrid *subgrid, const Operand *operand, Space space, int
 static const Allocation *prove_within_buffer(Subgrid *subgrid, Value address, Wide bytes)
 {
     Domain *domain = &subgrid->domain;
-    const Allocation *buffer =
-        device_memory_nearest(subgrid->launch->memory, (uint64_t)address.constant);
+    const DeviceMemory *memory = subgrid->launch->memory;
+    const Allocation *buffer = device_memory_locate(memory, (uint64_t)address.constant)
+                                   ?: device_memory_nearest(memory, (uint64_t)address.constant);
     if (!buffer || address.knowledge != KNOWN)
         return NULL;
     const Wide last = buffer->address + buffer->size - bytes;
@@ -75,6 +76,12 @@ static const Allocation *prove_global(Subgrid *subgrid, Value address, Wide byte
     facts->linear &= !address.terms[BY_BLOCK] || address.terms[BY_BLOCK]->linear;
     return value_is_aligned(address, alignment) ? prove_within_buffer(subgrid, address, bytes)
                                                 : NULL;
+}
+
+/* Fills the buffer, if nothing has wanted its contents yet. */
+static const uint8_t *bytes_of(const Subgrid *subgrid, const Allocation *buffer)
+{
+    return device_memory_find(subgrid->launch->memory, buffer->address)->bytes;
 }
 
 static unsigned element_bytes(const Inst *inst)
@@ -142,8 +149,8 @@ static bool prove_load_or_store(Subgrid *subgrid, const Inst *inst, MemoryFacts 
     if (place.space == SPACE_GLOBAL) {
         const Allocation *buffer = prove_global(subgrid, place.address, bytes, bytes, facts);
         if (buffer && loads && facts->reads_global)
-            load(subgrid, inst, buffer->bytes, value_plus(place.address, -(Wide)buffer->address),
-                 results);
+            load(subgrid, inst, bytes_of(subgrid, buffer),
+                 value_plus(place.address, -(Wide)buffer->address), results);
         return buffer;
     }
     if (place.space == SPACE_PARAM) {
@@ -187,7 +194,7 @@ static const uint8_t *find_tensor_map(Subgrid *subgrid, const Inst *inst, const 
     const Allocation *buffer = place.space == SPACE_GLOBAL && facts->reads_global
                                    ? prove_within_buffer(subgrid, place.address, TENSOR_MAP_BYTES)
                                    : NULL;
-    return buffer ? buffer->bytes + (at - buffer->address) : NULL;
+    return buffer ? bytes_of(subgrid, buffer) + (at - buffer->address) : NULL;
 }
 
 /* A box is clipped to its tensor, so it is within bounds if the tensor is. Blocks whose boxes are

@@ -141,10 +141,13 @@ static void advance_clusters(Engine *engine, Cycle end)
                 engine->due[engine->due_count++] = &engine->clusters[i];
         share->end = engine->due_count;
     }
+    const double start_s = host_seconds(engine->times);
     if (engine->threads > 1 && engine->due_count > 1)
         thread_pool_run(engine->pool, advance_share, engine);
     else
         advance_share(engine, 0);
+    if (engine->times && engine->due_count > 1)
+        engine->times->shared_s += host_seconds(engine->times) - start_s;
 }
 
 static bool commit(Engine *engine, GError **error)

@@ -3,6 +3,7 @@
  * depends on simulated time alone. */
 #pragma once
 
+#include "sim/common/host_times.h"
 #include "sim/engine/dispatcher.h"
 #include "sim/memory/l2.h"
 
@@ -41,6 +42,7 @@ typedef struct {
     Tally tally; /* of all that is not an SM's */
     GString *output;
     Watchdog watchdog;
+    HostTimes *times; /* the caller may set it */
 } Engine;
 
 /* Fails if the GPU cannot place the launch's clusters. */

@@ -29,6 +29,8 @@ bool simulate_detailed(Simulator *simulator, LaunchResult *result, GError **erro
         return false;
     const double slots =
         simulator->options.progress && !launch->source ? forecast_slots(simulator, &plan) : 0;
+    HostTimes *times = engine->times = simulator->options.times;
+    const double start_s = host_seconds(times);
     bool done = false;
     for (uint64_t windows = 1; !done; windows++) {
         if (!engine_step(engine, &done, error))
@@ -39,6 +41,8 @@ bool simulate_detailed(Simulator *simulator, LaunchResult *result, GError **erro
             return false;
     }
     const Cycle end = l2_finish(engine->l2, engine_cycles(engine));
+    if (times)
+        times->all_s += host_seconds(times) - start_s;
     Tally tally;
     result->output = g_strdup(engine->output->str);
     result->profile = g_new(InstProfile, launch->code->insts->len);

@@ -171,6 +171,23 @@ Test(run, every_rung_of_the_ladder_multiplies)
     cr_assert_geq(rungs, 9);
 }
 
+Test(run, the_bundled_copy_and_transpose_move_every_element)
+{
+    enum { SIDE = 70 };
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Outcome) copy =
+        run_warpglass(scratch, "run copy-float4 --param N=%d --dump out=c", SIDE * SIDE);
+    g_autoptr(Outcome) transpose =
+        run_warpglass(scratch, "run transpose-tiled --param N=%d --dump out=t", SIDE);
+    assert_outcome(copy, 0, "copy_float4");
+    assert_outcome(transpose, 0, "transpose_tiled");
+    const float *copied = (const float *)scratch_read(scratch, "c", NULL);
+    const float *transposed = (const float *)scratch_read(scratch, "t", NULL);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        cr_assert(copied[i] == (float)i && transposed[i % SIDE * SIDE + i / SIDE] == (float)i, "%d",
+                  i);
+}
+
 Test(run, bench_counts_what_run_counts)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -180,5 +197,7 @@ Test(run, bench_counts_what_run_counts)
     g_autoptr(json_t) result = outcome_json(run);
     cr_assert(json_equal(json_at(speed, "runs/0/warp_instructions"),
                          json_at(result, "launches/0/counters/warp_instructions")));
+    const double serial = json_get_figure(json_at(speed, "runs/0"), "serial_share");
+    cr_assert(serial > 0 && serial < 1, "%g", serial);
     cr_assert_gt(json_get_figure(speed, "peak_memory_bytes"), 1 << 20);
 }

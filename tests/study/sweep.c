@@ -144,6 +144,23 @@ Test(sweep, outputs_are_checked_in_fast_mode_too)
     cr_assert_str_eq(text_at(json, "points/1/status"), "wrong");
 }
 
+Test(sweep, points_that_share_buffers_start_from_their_first_contents)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_scale_workload(scratch, "w.yaml",
+                         "  - {kernel: scale, grid: N/BLOCK, block: BLOCK, args: [out, in, 3]}\n"
+                         "expect: {in: {workload: w.yaml}}");
+    g_autoptr(Outcome) shared =
+        run_warpglass(scratch, "sweep w.yaml --set l2.latency=250..253 --threads 1 --json -");
+    g_autoptr(Outcome) alone = run_warpglass(scratch, "sweep w.yaml --set l2.latency=253 --json -");
+    g_autoptr(json_t) last = outcome_json(shared);
+    g_autoptr(json_t) only = outcome_json(alone);
+    cr_assert_str_eq(text_at(last, "points/1/status"), "ok");
+    cr_assert_str_eq(text_at(last, "points/3/status"), "ok");
+    cr_assert_eq(number_at(last, "points/3/time_us"), number_at(only, "points/0/time_us"));
+    cr_assert_lt(number_at(last, "points/0/time_us"), number_at(last, "points/3/time_us"));
+}
+
 static void die_after_three(G_GNUC_UNUSED void *context, unsigned done,
                             G_GNUC_UNUSED unsigned total)
 {

@@ -14,7 +14,10 @@ static GBytes *contents_of(Scratch *scratch, const char *text)
     assert_no_error(error);
     const Buffer *buffer = workload_buffer(workload, 0);
     void *bytes = g_malloc0(buffer_size(buffer));
-    buffer_fill(buffer, bytes);
+    const uint64_t half = buffer->count / 2 * (buffer_size(buffer) / buffer->count);
+    buffer_fill_piece(buffer, bytes, half, buffer_size(buffer) - half);
+    if (half)
+        buffer_fill_piece(buffer, bytes, 0, half);
     return g_bytes_new_take(bytes, buffer_size(buffer));
 }
 

@@ -34,9 +34,9 @@ static bool check_host_memory(const Workload *workload, GError **error)
                       units_format(host, QUANTITY_BYTES).text);
 }
 
-static void fill_buffer(const void *buffer, void *bytes)
+static void fill_buffer(const void *buffer, void *bytes, uint64_t offset, uint64_t size)
 {
-    buffer_fill(buffer, bytes);
+    buffer_fill_piece(buffer, bytes, offset, size);
 }
 
 static bool place_buffer(Prepared *prepared, unsigned index, GError **error)

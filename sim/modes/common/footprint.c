@@ -34,7 +34,7 @@ BufferUse *footprint_find(Footprint *footprint, uint32_t line)
     for (unsigned i = 0; i < footprint->uses->len; i++)
         if (address - use_at(footprint, i)->buffer->address < use_at(footprint, i)->buffer->size)
             return use_at(footprint, i);
-    const BufferUse use = {.buffer = device_memory_find(footprint->memory, address)};
+    const BufferUse use = {.buffer = device_memory_locate(footprint->memory, address)};
     if (!use.buffer)
         return NULL;
     g_array_append_val(footprint->uses, use);

@@ -41,8 +41,9 @@ InstProfile *guards_sample(const Simulator *simulator, const Launch *launch)
     options.check = false;
     Sample sample = {0};
     coalescer_init(&sample.coalescer, simulator->arch, program);
-    MemorySnapshot *snapshot = device_memory_snapshot(launch->memory);
     g_autoptr(Skeleton) skeleton = skeleton_with_guards(code);
+    MemorySnapshot *snapshot =
+        skeleton->writes & MEMORY_GLOBAL ? device_memory_snapshot(launch->memory) : NULL;
     Launch sliced = *launch;
     sliced.code = &skeleton->code;
     g_autoptr(Runner) runner = runner_new(&sliced, &options);
@@ -52,7 +53,8 @@ InstProfile *guards_sample(const Simulator *simulator, const Launch *launch)
         if (!runner_watch(runner, (uint64_t)(place * (double)clusters), count_batch, &sample, NULL))
             break;
     }
-    device_memory_restore(launch->memory, snapshot);
+    if (snapshot)
+        device_memory_restore(launch->memory, snapshot);
     InstProfile *profile = g_new0(InstProfile, code->insts->len);
     coalescer_totals(&sample.coalescer, &(Tally){0}, profile);
     coalescer_destroy(&sample.coalescer);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/exec/exec.h"
+#include "sim/common/host_times.h"
 #include "sim/metrics/launch_result.h"
 
 typedef struct {
@@ -19,4 +20,5 @@ typedef struct {
     /* Called now and then with the share of a launch that is done; false stops the run. */
     bool (*progress)(void *context, const Launch *launch, double done);
     void *context;
+    HostTimes *times; /* is added to; may be NULL */
 } SimOptions;

@@ -18,7 +18,7 @@ void steering_destroy(Steering *steering)
 
 static const Allocation *note_buffer(Steering *steering, uint64_t address, unsigned use)
 {
-    Allocation *buffer = device_memory_find(steering->plan->launch->memory, address);
+    Allocation *buffer = device_memory_locate(steering->plan->launch->memory, address);
     if (!buffer)
         return NULL;
     use |= GPOINTER_TO_UINT(g_hash_table_lookup(steering->buffers, buffer));
