@@ -76,7 +76,7 @@ special:
 shuffle:
   interval: {value: 1 cycles, basis: measured, source: calibrate}
   latency: {value: 24 cycles, basis: measured, source: calibrate}
-  match_latency: {value: 11 cycles, basis: measured, source: probes}
+  match_latency: {value: 11 cycles, basis: measured, source: calibrate}
 
 branch:
   predicate_latency: {value: 13 cycles, basis: measured, source: calibrate}
@@ -149,8 +149,9 @@ link:
   write_width: {value: 32 bytes a cycle, basis: measured, source: calibrate}
   request_cycles: {value: 1 cycles, basis: measured, source: micro}
   group_width: {value: 768 bytes a cycle, basis: guessed, source: above what the slices of an H200 deliver}
-  group_requests: {value: 13 reads a cycle, basis: measured, source: probes}
-  writes: {value: 256 requests, basis: guessed, source: our estimate}
+  group_requests: {value: 13.8 reads a cycle, basis: measured, source: calibrate}
+  writes: {value: 512 requests, basis: guessed, source: our estimate}
+  crossbar_words: {value: 64 words, basis: measured, source: probes}
   buffer: {value: 64 cycles, basis: guessed, source: our estimate}
   spread: {value: 30 cycles, basis: measured, source: micro}
   merge_window: {value: 200 cycles, basis: guessed, source: cases}
@@ -170,10 +171,10 @@ l2:
   page: {value: 4 KiB, basis: measured, source: micro}
   slices: {value: 80, basis: measured, source: micro}
   interleave: {value: 256 B, basis: measured, source: micro}
-  interleave_turns: {value: 2 turns, basis: measured, source: calibrate}
+  interleave_turns: {value: 2 turns, basis: measured, source: micro}
   clock: {value: 1.64 GHz, basis: measured, source: calibrate}
   slice_width: {value: 64 B, basis: measured, source: micro}
-  write_width: {value: 31.5 bytes a cycle, basis: measured, source: calibrate}
+  write_width: {value: 30.8 bytes a cycle, basis: measured, source: calibrate}
   write_cycles: {value: 1 L2 cycles, basis: guessed, source: "as a read; the fabric hides it"}
   fill_cycles: {value: 0.3 L2 cycles, basis: guessed, source: cases}
   atomic_cycles: {value: 1.19 L2 cycles, basis: measured, source: calibrate}
@@ -182,9 +183,10 @@ l2:
   far_latency: {value: 220 cycles, basis: measured, source: calibrate}
   fabric_bandwidth: {value: 1.13 TB/s, basis: measured, source: calibrate}
   fabric_slices: {value: 2 slices, basis: guessed, source: 20 links of 32 bytes give that bandwidth}
-  fabric_mask: {value: 1 sectors, basis: guessed, source: "a word, as on an SM's link"}
+  fabric_mask: {value: 0.67 sectors, basis: guessed, source: "a word, as on an SM's link"}
   fetch: {value: 64 B, basis: measured, source: micro}
   partial_lines: {value: 0.13, basis: guessed, source: cases}
+  waiting_writes: {value: 2 writes, basis: measured, source: probes}
   dirty_lines: {value: 0.43, basis: measured, source: calibrate}
 
 llc:
@@ -203,7 +205,7 @@ dram:
   banks: {value: 48, basis: guessed, source: our estimate}
   batch_time: {value: 56.4 ns, basis: measured, source: calibrate}
   activate_interval: {value: 5.1 ns, basis: measured, source: calibrate}
-  row_time: {value: 1.2 ns, basis: measured, source: probes}
+  row_time: {value: 0.579 ns, basis: measured, source: calibrate}
   write_batch: {value: 8 KiB, basis: guessed, source: cases}
   turnaround: {value: 68.8 ns, basis: measured, source: calibrate}
   refresh_interval: {value: 1.95 us, basis: measured, source: micro}

@@ -8,6 +8,7 @@ fence:
 
 link:
   read_width: {value: 118 bytes a cycle, basis: measured, source: calibrate}
+  group_requests: {value: 15.2 reads a cycle, basis: measured, source: calibrate}
 
 l2:
   size: {value: 60 MiB, basis: measured, source: driver}

@@ -59,7 +59,7 @@ Engine *engine_new(const SmPlan *plan, const Topology *topology, L2 *l2, const E
     l2_start(l2, plan->clock_hz, &engine->tally);
     l2_map_host(l2, plan->launch->memory);
     engine->window.lookahead = sooner(l2_lookahead(l2), engine->dispatcher.latency);
-    engine->sent_counts = g_new(uint32_t, engine->window.lookahead + 1);
+    engine->crossbar = crossbar_new(l2, plan->arch, engine->window.lookahead);
     engine->due = g_new(Cluster *, engine->cluster_count);
     engine->threads = CLAMP(threads, 1, engine->cluster_count);
     engine->pool = thread_pool_new(engine->threads);
@@ -82,8 +82,7 @@ void engine_free(Engine *engine)
     g_free(engine->due);
     g_free(engine->workers);
     g_free(engine->shares);
-    g_free(engine->requests);
-    g_free(engine->sent_counts);
+    g_clear_pointer(&engine->crossbar, crossbar_free);
     g_string_free(engine->output, true);
     g_free(engine);
 }
@@ -170,44 +169,13 @@ static bool commit(Engine *engine, GError **error)
     return true;
 }
 
-/* One pass of a counting sort of this window's requests by the cycle in which they were sent: it
- * counts them, or with `place` puts them in order. */
-static void walk_requests(Engine *engine, Cycle end, bool place)
+static void serve_requests(Engine *engine, Cycle end)
 {
     for (Cluster *cluster = engine->clusters; cluster < engine->clusters + engine->cluster_count;
          cluster++)
-        for (uint32_t i = 0; cluster->next_event < end && i < cluster->count; i++) {
-            Port *port = &cluster->sms[i]->port;
-            uint32_t serial = port->served;
-            for (; serial != port->requests.tail; serial++) {
-                Request *request = port_request(port, serial);
-                if (request->sent >= end)
-                    break;
-                uint32_t *count = &engine->sent_counts[request->sent - engine->window.start];
-                if (place)
-                    engine->requests[count[0]++] = request;
-                else
-                    count[1]++;
-            }
-            if (place)
-                port->served = serial;
-        }
-}
-
-static void serve_requests(Engine *engine, Cycle end)
-{
-    const Cycle length = engine->window.lookahead;
-    memset(engine->sent_counts, 0, (length + 1) * sizeof *engine->sent_counts);
-    walk_requests(engine, end, false);
-    for (Cycle i = 0; i < length; i++)
-        engine->sent_counts[i + 1] += engine->sent_counts[i];
-    const size_t count = engine->sent_counts[length];
-    if (count > engine->request_capacity) {
-        engine->request_capacity = 2 * count;
-        engine->requests = g_renew(Request *, engine->requests, engine->request_capacity);
-    }
-    walk_requests(engine, end, true);
-    l2_serve(engine->l2, engine->requests, count);
+        for (uint32_t i = 0; cluster->next_event < end && i < cluster->count; i++)
+            crossbar_offer(engine->crossbar, &cluster->sms[i]->port, engine->window.start);
+    crossbar_carry(engine->crossbar, engine->window.start);
 }
 
 uint64_t engine_finished_blocks(const Engine *engine)

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "sim/common/host_times.h"
+#include "sim/engine/crossbar.h"
 #include "sim/engine/dispatcher.h"
-#include "sim/memory/l2.h"
 
 typedef struct ThreadPool ThreadPool;
 typedef struct Share Share;
@@ -35,9 +35,7 @@ typedef struct {
     Share *shares;
     unsigned threads;
 
-    Request **requests;
-    size_t request_capacity;
-    uint32_t *sent_counts; /* for each cycle of the window */
+    Crossbar *crossbar;
 
     Tally tally; /* of all that is not an SM's */
     GString *output;

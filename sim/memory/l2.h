@@ -22,8 +22,12 @@ void l2_map_host(L2 *l2, const DeviceMemory *memory);
 /* No request is answered sooner than this after it was sent. */
 Cycle l2_lookahead(const L2 *l2);
 
-/* Answers requests, which come in the order in which they were sent. */
-void l2_serve(L2 *l2, Request *const *requests, size_t count);
+/* Requests come in the order in which they were sent. Returns when this one leaves the crossbar. */
+Tick l2_serve(L2 *l2, Request *request);
+
+/* Ask the host for what l2_serve will touch: first the tags, and some time later the line. */
+void l2_prefetch_tags(const L2 *l2, const Request *request);
+void l2_prefetch_line(const L2 *l2, const Request *request);
 
 /* Ends a launch whose last block ended at `now`. Private partitions write back what they changed,
  * which drops the others' copies. Returns when that is done. */

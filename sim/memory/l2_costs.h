@@ -31,13 +31,7 @@ static inline double l2_write_cycles(const L2Costs *costs, unsigned sectors)
     return MAX(sectors * costs->sector, costs->least_write);
 }
 
-/* Of the slice's port to the SMs. A mask of bytes, or an operation, takes as long as a sector. */
-static inline double l2_port_cycles(const L2Costs *costs, unsigned sectors, bool extra_word)
-{
-    return (sectors + extra_word) * costs->sector_in;
-}
-
-/* `turns` is as in a Request. */
+/* `turns` is as in AtomicPackets. */
 static inline double l2_atomic_cycles(const L2Costs *costs, double turns)
 {
     return turns * costs->atomic;

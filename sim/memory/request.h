@@ -16,6 +16,14 @@ typedef enum {
     REQUEST_FENCE,
 } RequestKind;
 
+/* Lanes that share an address go in different packets. */
+typedef struct {
+    uint8_t packets;
+    uint8_t turns;   /* over the packets, the sectors that each has lanes in */
+    uint8_t headers; /* packets with several lanes, which need a word for the operation */
+    bool even;       /* each packet takes in the whole line */
+} AtomicPackets;
+
 typedef struct {
     Cycle sent;
     Cycle answered;              /* when the answer reaches the SM; L2 fills this in */
@@ -24,9 +32,8 @@ typedef struct {
     uint8_t bytes[LINE_SECTORS]; /* written in each sector */
     uint8_t kind;
     uint8_t sectors; /* a mask */
-    uint8_t turns;   /* of an atomic: over its sectors, the most lanes that share an address */
+    AtomicPackets atomic;
     bool received : 1, floats : 1;
-    bool even : 1;    /* an atomic's turns each take in the whole line */
     uint8_t held : 4; /* the sectors of an earlier write that this one joins */
     uint16_t sm;
 } Request;
@@ -42,6 +49,17 @@ static inline bool is_partial_write(const Request *request)
     const uint8_t *bytes = request->bytes;
     return 0U + bytes[0] + bytes[1] + bytes[2] + bytes[3] <
            sector_count(request->sectors) * SECTOR_BYTES;
+}
+
+/* How many words of a link the request is. */
+static inline unsigned request_words(const Request *request)
+{
+    if (request->kind == REQUEST_ATOMIC || request->kind == REQUEST_REDUCE)
+        return request->atomic.turns + request->atomic.headers;
+    if (request->kind != REQUEST_WRITE)
+        return 1;
+    return sector_count(request->sectors & ~request->held) +
+           (!request->held && is_partial_write(request));
 }
 
 /* The sectors of every aligned `unit` bytes that `sectors` touches. */

@@ -146,6 +146,10 @@ static void begin_group(Grouper *grouper, uint32_t pc)
         .read_scoreboard = scoreboard_for(grouper, inst->control.read_scoreboard),
     };
     add_group(grouper, group);
+    if (gate == GATE_GLOBAL) {
+        last_group(grouper)->keeps_turn = grouper->storing && !inst->dst_count;
+        grouper->storing = !inst->dst_count && warp_policy(arch->sm_scheduler)->greedy;
+    }
     grouper->reuse[0] = (ReuseCache){0};
 }
 
@@ -170,6 +174,8 @@ static bool can_join(const Grouper *grouper, const Inst *inst)
         return false;
     const IssueGroup *group = last_group(grouper);
     const UnitCost cost = unit_cost(grouper->arch, inst);
+    if (cost.gate == GATE_MULTIPLY && group->fp32_run && group->fp32_run % 2 == 0)
+        return false;
     if (grouper->longest[cost.gate] > group->slots + 1U)
         return false;
     if (group->pipes.end[cost.gate] == PIPE_UNUSED)
@@ -184,31 +190,51 @@ static void take_pipe(Grouper *grouper, IssueGroup *group, Gate gate, double int
     group->pipes.end[gate] = (int32_t)MIN(group->slots + cycles, UINT16_MAX);
 }
 
-/* Returns the cycles for which the reads hold up issue. */
-static unsigned read_banks(BankUse *use, uint8_t *delays, BankReads reads, unsigned slot,
-                           unsigned window)
+/* An instruction keeps its collectors to the end of its window, so the next can read into them only
+ * in the last cycle of its own. Returns the cycles for which the reads hold up issue. */
+static unsigned read_banks(const Grouper *grouper, BankUse *use, BankReads reads, unsigned window,
+                           bool is_first)
 {
-    const unsigned at = slot + *delays;
+    const IssueGroup *group = last_group(grouper);
+    const unsigned at = group->slots + use->delay;
     unsigned end = 0;
     for (unsigned side = 0; side < BANK_SIDES; side++) {
-        use->busy[side] += reads.cycles[side];
-        use->end[side] = MAX(use->end[side], at) + reads.cycles[side];
+        const unsigned cycles = reads.cycles[side];
+        const unsigned blocked = grouper->arch->registers_read_cycles - 1 + reads.late * cycles;
+        const unsigned conflicts = collectors_on(reads.refilled & group->collectors, side);
+        if (is_first) {
+            use->first[side] = cycles;
+            use->blocked[side] = blocked;
+        } else {
+            use->busy[side] += cycles;
+        }
+        use->end[side] = MAX(use->end[side], at) + cycles;
+        if (conflicts)
+            use->end[side] = MAX(use->end[side], at + blocked + conflicts);
         end = MAX(end, use->end[side]);
     }
+    if (is_first) {
+        use->refilled = reads.refilled;
+        use->window = reads.cycles[0] + reads.cycles[1] ? window : UINT8_MAX;
+    }
     const unsigned delay = end - MIN(end, at + window);
-    *delays += delay;
+    use->delay += delay;
     return delay;
 }
 
 static unsigned read_sources(Grouper *grouper, IssueGroup *group, uint32_t pc)
 {
-    unsigned window = grouper->arch->registers_read_cycles, delay = 0;
+    unsigned window = grouper->arch->registers_read_cycles, delay = 0, collectors = 0;
     for (unsigned i = 0; i < G_N_ELEMENTS(group->banks); i++) {
         const BankReads reads = bank_reads(grouper->arch, grouper->code, pc, &grouper->reuse[i]);
         window = MAX(window, MAX(reads.cycles[0], reads.cycles[1]));
-        delay = read_banks(&group->banks[i], &group->bank_delays[i], reads, group->slots, window);
+        delay = read_banks(grouper, &group->banks[i], reads, window, pc == group->pc);
+        collectors = reads.collectors;
     }
-    group->read_by = group->slots + window;
+    group->collectors = collectors;
+    const BankUse *use = &group->banks[0];
+    const bool reads = use->first[0] + use->first[1] + use->busy[0] + use->busy[1];
+    group->read_by = reads ? group->slots + window : UINT8_MAX;
     return delay;
 }
 
@@ -222,6 +248,8 @@ void grouper_add(Grouper *grouper, uint32_t pc)
     const UnitCost cost = unit_cost(arch, inst);
     if (closes_gate(&cost))
         take_pipe(grouper, group, cost.gate, cost.interval);
+    group->fp32_run = inst->unit == UNIT_FP32 && cost.gate == GATE_NONE ? group->fp32_run + 1 : 0;
+    grouper->storing &= !inst->control.yield;
     const unsigned delay = read_sources(grouper, group, pc);
     if (!(inst->flags & FLAG_FREE)) {
         grouper->slots[pc] = cost.slots + delay;
@@ -238,10 +266,12 @@ void grouper_end_run(Grouper *grouper, uint32_t pc, uint32_t first)
     const IssueGroup nothing = {.pc = pc,
                                 .throttle = throttle_of(GATE_NONE),
                                 .read_by = UINT8_MAX,
+                                .banks = {{.window = UINT8_MAX}, {.window = UINT8_MAX}},
                                 .scoreboard = NO_SCOREBOARD,
                                 .read_scoreboard = NO_SCOREBOARD};
     if (grouper->groups->len == first)
         add_group(grouper, nothing);
+    grouper->storing = false;
     last_group(grouper)->last = true;
     last_group(grouper)->way = WAY_GENERAL;
     grouper->open = false;

@@ -30,11 +30,14 @@ typedef struct {
     int32_t busy[GATE_COUNT], end[GATE_COUNT];
 } PipeUse;
 
-/* The same for the sides of the register file, in as many lanes as the host's least vector has. */
-enum { BANK_LANES = 4 };
-
+/* The same for the sides of the register file. How the first instruction fares depends on the one
+ * that was issued before it, so its reads are apart from `busy`. */
 typedef struct {
-    uint8_t busy[BANK_LANES], end[BANK_LANES];
+    uint8_t first[BANK_SIDES], busy[BANK_SIDES], end[BANK_SIDES];
+    uint8_t blocked[BANK_SIDES]; /* when the first reads into collectors that the one before uses */
+    uint8_t refilled;            /* the first's collectors */
+    uint8_t window;              /* that the first has to read in */
+    uint8_t delay;               /* that the group's own conflicts add to it */
 } BankUse;
 
 typedef struct {
@@ -55,8 +58,10 @@ typedef struct {
     bool streams;     /* its lines are the first to leave L1 */
     uint8_t way;
     uint8_t awaited[2]; /* `waits`, if the group before has a short way; or one that is never set */
-    uint8_t bank_delays[2]; /* that its own conflicts add to it, as `banks` */
-    BankUse banks[2]; /* after another warp's instruction; after its own, with the reuse cache */
+    bool keeps_turn;    /* a store after another, with no yield between */
+    uint8_t collectors; /* of its last instruction */
+    uint8_t fp32_run;   /* how many of its last instructions may take either half of the FMA pipe */
+    BankUse banks[2];   /* after another warp's instruction; after its own, with the reuse cache */
     PipeUse pipes;
 } IssueGroup;
 
@@ -69,6 +74,7 @@ typedef struct {
     double owed[GATE_COUNT];      /* fractions of a cycle not yet charged to each pipe */
     ReuseCache reuse[2];          /* as IssueGroup.banks */
     uint8_t unread, unset;        /* scoreboards that the kernel leaves unused, or NO_SCOREBOARD */
+    bool storing;                 /* the next store keeps the warp's turn */
     bool open;                    /* the last group may take more */
 } Grouper;
 

@@ -49,10 +49,25 @@ unsigned coalesce_lanes(const LaneAddresses *access, BankedAccess kind, LineUse 
             uint8_t *own = &halves[kind == BANKED_HALF_RATE && address & SECTOR_BYTES / 2];
             const unsigned turn = repeats ? lanes_at_address(access, lane) : 1;
             *own = MAX(*own, turn);
-            *bytes = halves[0] + halves[1];
+            *bytes = halves[0] + halves[1] + (touched[index][sector] != mine) * SEVERAL_ADDRESSES;
         } else if (!repeats) {
             *bytes += MIN(access->bytes, SECTOR_BYTES);
         }
     }
     return count;
+}
+
+/* Where a sector has several addresses, all are taken to have as many lanes. */
+AtomicPackets atomic_packets(const LineUse *use)
+{
+    AtomicPackets all = {0};
+    for (unsigned sector = 0; sector < LINE_SECTORS; sector++) {
+        const uint8_t turns = use->bytes[sector] % SEVERAL_ADDRESSES;
+        const bool several = use->bytes[sector] >= SEVERAL_ADDRESSES;
+        all.headers = MAX(all.headers, several ? turns : MIN(turns, all.packets));
+        all.packets = MAX(all.packets, turns);
+        all.turns += turns;
+    }
+    all.even = all.turns == all.packets * LINE_SECTORS;
+    return all;
 }

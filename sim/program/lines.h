@@ -9,10 +9,15 @@ typedef struct {
     uint8_t bytes[LINE_SECTORS]; /* touched in each sector; for an atomic, the turns it takes */
 } LineUse;
 
+/* Added to an atomic's turns in a sector if its lanes have several addresses there. */
+enum { SEVERAL_ADDRESSES = 0x80 };
+
 /* In the order of the first lane to touch each; returns how many. No lane's bytes cross a line.
  * `words` gets a bit for each word that is touched in each. */
 unsigned coalesce_lanes(const LaneAddresses *access, BankedAccess kind, LineUse lines[WARP_LANES],
                         uint32_t words[WARP_LANES]);
+
+AtomicPackets atomic_packets(const LineUse *use);
 
 static inline unsigned line_sectors(const LineUse *use)
 {

@@ -4,8 +4,23 @@ enum { MOST_BANKS = 16, MOST_READS = 32 };
 
 typedef struct {
     uint32_t registers[MOST_READS];
+    uint8_t positions[MOST_READS];
     unsigned count;
+    unsigned collectors;
 } Reads;
+
+static unsigned collector(unsigned bank, unsigned position)
+{
+    return 1U << (bank % BANK_SIDES * SIDE_COLLECTORS + position);
+}
+
+/* A floating-point sum is a x 1 + c, and a move takes b. */
+static unsigned position_of(const Inst *inst, unsigned source)
+{
+    if (inst->op == OP_ADD && type_kind(inst->type) == 'f')
+        return source ? 2 : 0;
+    return inst->op == OP_MOV ? 1 : MIN(source, SIDE_COLLECTORS - 1);
+}
 
 static bool is_banked(const Code *code, const Operand *operand)
 {
@@ -20,21 +35,27 @@ static bool is_held(const ReuseCache *cache, uint32_t index)
     return false;
 }
 
-static void add_read(Reads *reads, uint32_t index)
+static void add_read(Reads *reads, uint32_t index, unsigned position)
 {
     for (unsigned i = 0; i < reads->count; i++)
         if (reads->registers[i] == index)
             return;
-    if (reads->count < MOST_READS)
+    if (reads->count < MOST_READS) {
+        reads->positions[reads->count] = position;
         reads->registers[reads->count++] = index;
+    }
 }
 
 static void add_sources(const Code *code, const Inst *inst, const ReuseCache *cache, Reads *reads)
 {
-    for (const Operand *source = inst->src; source < inst->src + inst->src_count; source++)
-        if (is_banked(code, source) && !is_held(cache, source->index))
-            for (unsigned word = 0; word < source->slots; word++)
-                add_read(reads, source->index + word);
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        const Operand *source = &inst->src[i];
+        for (unsigned word = 0; is_banked(code, source) && word < source->slots; word++) {
+            reads->collectors |= collector(source->index + word, position_of(inst, i));
+            if (!is_held(cache, source->index))
+                add_read(reads, source->index + word, position_of(inst, i));
+        }
+    }
 }
 
 static void keep_flagged(const Code *code, const Inst *inst, ReuseCache *cache)
@@ -60,7 +81,6 @@ static uint32_t first_part(const Code *code, uint32_t pc)
     return pc;
 }
 
-/* Other units have no reuse cache, and take all banks for a cycle to read one register. */
 static bool is_arithmetic(const Inst *inst)
 {
     const unsigned units = 1 << UNIT_ALU | 1 << UNIT_FP32 | 1 << UNIT_IMAD | 1 << UNIT_IMAD_WIDE |
@@ -68,15 +88,29 @@ static bool is_arithmetic(const Inst *inst)
     return units >> inst->unit & 1 || inst->op == OP_MMA;
 }
 
+/* Units with a queue have no reuse cache. Their registers are taken to be spread evenly. Only a
+ * load from shared memory reads its address as it issues. */
+static BankReads queued_reads(const Code *code, uint32_t pc)
+{
+    const Inst *inst = code_inst(code, pc);
+    const unsigned words = MIN(operand_words(code, pc), (unsigned)MOST_READS);
+    BankReads reads = {.late = !inst->dst_count || inst->unit != UNIT_MEMORY ||
+                               inst_reaches_global(inst)};
+    for (unsigned word = 0; word < words; word++) {
+        reads.cycles[(pc + word) % BANK_SIDES]++;
+        reads.refilled |= collector(pc + word, 0);
+    }
+    reads.collectors = reads.late ? 0 : reads.refilled;
+    return reads;
+}
+
 BankReads bank_reads(const Arch *arch, const Code *code, uint32_t pc, ReuseCache *cache)
 {
     const Inst *inst = code_inst(code, pc);
     if (inst->flags & FLAG_WAVEFRONT || inst->op == OP_WGMMA)
         return (BankReads){0};
-    if (!is_arithmetic(inst)) {
-        const unsigned words = MIN(operand_words(code, pc), (unsigned)MOST_READS);
-        return (BankReads){{words, words}};
-    }
+    if (!is_arithmetic(inst))
+        return queued_reads(code, pc);
     Reads reads = {0};
     for (uint32_t part = first_part(code, pc); part <= pc || is_part_of(code, part, inst); part++)
         add_sources(code, code_inst(code, part), cache, &reads);
@@ -90,10 +124,14 @@ BankReads bank_reads(const Arch *arch, const Code *code, uint32_t pc, ReuseCache
         const unsigned bank =
             (code->is_machine_code ? reads.registers[i] : pc + i) % arch->registers_banks;
         in_bank[bank]++;
+        result.refilled |= collector(bank, reads.positions[i]);
         result.cycles[bank % BANK_SIDES] = MAX(result.cycles[bank % BANK_SIDES], in_bank[bank]);
     }
-    for (unsigned side = 0; side < BANK_SIDES && inst->op == OP_MMA; side++)
+    result.collectors = code->is_machine_code ? reads.collectors : result.refilled;
+    for (unsigned side = 0; side < BANK_SIDES && inst->op == OP_MMA; side++) {
         result.cycles[side]++; /* its fragments follow each other with a gap */
+        result.refilled = 0;
+    }
     return result;
 }
 

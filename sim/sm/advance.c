@@ -45,9 +45,9 @@ void sm_begin_advance(Sm *sm, Cycle until)
     sm->group_stalls = sm->worker->group_stalls;
     for (unsigned i = 0; i < sm->scheduler_count; i++) {
         Scheduler *scheduler = &sm->schedulers[i];
-        scheduler->free = later(scheduler->free, sm->now);
+        scheduler_idle(scheduler, sm->now);
         keep_recent(scheduler->gates, GATE_COUNT, sm->now);
-        keep_recent(scheduler->banks_free, BANK_LANES, sm->now);
+        keep_recent(scheduler->banks_free, BANK_SIDES, sm->now);
     }
     receive_answers(sm, until);
     port_retire(&sm->port, sm->now);

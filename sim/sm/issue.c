@@ -21,64 +21,84 @@ ALWAYS_INLINE void charge_wait(uint64_t *stalls, const Scheduler *scheduler, con
     stalls[STALL_NOT_SELECTED] += held - throttled;
 }
 
-ALWAYS_INLINE void take_pipes(Scheduler *restrict scheduler, const PipeUse *restrict pipes,
-                              Cycle now)
+/* FP32 goes to the light half of the FMA pipe unless it did in the cycle before. Returns whether
+ * the group ends on the heavy half, which alone multiplies integers. */
+ALWAYS_INLINE bool takes_heavy_half(Scheduler *scheduler, const IssueGroup *group, bool follows)
 {
+    const bool goes_on = follows & scheduler->took_light & (group->fp32_run == group->slots);
+    const bool light = (group->fp32_run + goes_on) % 2, fp32 = group->fp32_run;
+    scheduler->took_light = fp32 & light;
+    return fp32 & !light;
+}
+
+/* The arithmetic pipes stand still for as long as the register file holds up the scheduler. */
+ALWAYS_INLINE void take_pipes(Scheduler *restrict scheduler, const PipeUse *restrict pipes,
+                              int32_t heavy_until, int32_t delay, Cycle now)
+{
+    static const int32_t heavy[GATE_COUNT] = {[GATE_MULTIPLY] = -1};
+    static const int32_t halts[GATE_COUNT] = {
+        [GATE_ALU] = -1, [GATE_MULTIPLY] = -1, [GATE_FP64] = -1};
     for (unsigned gate = 0; gate < GATE_COUNT; gate++) {
-        const int32_t end = (int32_t)(scheduler->gates[gate] - (uint32_t)now) + pipes->busy[gate];
-        scheduler->gates[gate] = (uint32_t)now + MAX(end, pipes->end[gate]);
+        int32_t end = (int32_t)(scheduler->gates[gate] - (uint32_t)now) + pipes->busy[gate];
+        end = MAX(end, pipes->end[gate]);
+        end = MAX(end, (heavy_until & heavy[gate]) | (PIPE_UNUSED & ~heavy[gate]));
+        scheduler->gates[gate] = (uint32_t)now + end + (delay & halts[gate] & -(end > 0));
     }
 }
 
 /* Returns for how long the register file's banks hold up the scheduler. */
-ALWAYS_INLINE uint32_t take_banks(Scheduler *scheduler, const IssueGroup *group, unsigned slot,
-                                  Cycle now)
+ALWAYS_INLINE int32_t take_banks(Scheduler *scheduler, const IssueGroup *group, unsigned slot,
+                                 bool follows, Cycle now)
 {
-    const size_t reuses = scheduler->last_slot == slot;
-    const BankUse *use = &group->banks[reuses];
+    const BankUse *use = &group->banks[scheduler->last_slot == slot];
+    const unsigned conflicts = scheduler->collectors & use->refilled & -follows;
     scheduler->last_slot = slot;
-#if defined(PATH_AVX2) || defined(PATH_AVX512)
-    __m128i *free = (__m128i *)scheduler->banks_free;
-    const __m128i start = _mm_set1_epi32((int)(uint32_t)now);
-    const __m128i ends = _mm_max_epi32(
-        _mm_add_epi32(_mm_sub_epi32(*free, start), _mm_cvtepu8_epi32(_mm_loadu_si32(use->busy))),
-        _mm_cvtepu8_epi32(_mm_loadu_si32(use->end)));
-    *free = _mm_add_epi32(ends, start);
-    const int32_t end = _mm_cvtsi128_si32(_mm_max_epi32(ends, _mm_srli_epi64(ends, 32)));
-#else
-    int32_t end = 0;
+    scheduler->collectors = group->collectors;
+    int32_t first[BANK_SIDES], end = 0;
     for (unsigned side = 0; side < BANK_SIDES; side++) {
-        uint32_t *free = &scheduler->banks_free[side];
-        const int32_t own = MAX((int32_t)(*free - (uint32_t)now) + use->busy[side], use->end[side]);
-        *free = (uint32_t)now + own;
+        const int32_t free = MAX((int32_t)(scheduler->banks_free[side] - (uint32_t)now), 0);
+        const int32_t waiting = (int32_t)collectors_on(conflicts, side);
+        first[side] = MAX(free + use->first[side], (use->blocked[side] + waiting) & -(waiting > 0));
+    }
+    const int32_t delay = MAX(MAX(first[0], first[1]) - use->window, 0);
+    for (unsigned side = 0; side < BANK_SIDES; side++) {
+        const int32_t own =
+            MAX(first[side] + use->busy[side], use->end[side] + (use->busy[side] ? delay : 0));
+        scheduler->banks_free[side] = (uint32_t)now + own;
         end = MAX(end, own);
     }
-#endif
-    return MAX(end - group->read_by, group->bank_delays[reuses]);
+    return MAX(end - group->read_by, use->delay + delay);
 }
 
 /* What every issue group does to its scheduler. */
 ALWAYS_INLINE void take_issue_slots(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Stall reason,
-                                    Cycle now)
+                                    bool records, Cycle now)
 {
     const IssueGroup *group = warp->group;
     uint64_t *stalls = sm->group_stalls[group->index];
     charge_wait(stalls, scheduler, warp, reason, now);
-    take_pipes(scheduler, &group->pipes, now);
-    const Cycle delay = take_banks(scheduler, group, warp->slot, now);
+    const bool follows = now == scheduler->free;
+    const int32_t delay = take_banks(scheduler, group, warp->slot, follows, now);
+    if (records)
+        record_issue(sm, warp, now, delay);
+    take_pipes(scheduler, &group->pipes,
+               takes_heavy_half(scheduler, group, follows) ? group->slots + 1 : PIPE_UNUSED, delay,
+               now);
     stalls[STALL_DISPATCH] += delay;
     scheduler->free = now + delay + group->slots;
     warp->free = now + delay + group->duration;
     sm->issued += group->slots;
 }
 
-/* A greedy scheduler keeps to the warp if that can issue in the very next slot. */
+/* A greedy scheduler keeps to the warp if that can issue in the very next slot, or is amid its
+ * stores. */
 ALWAYS_INLINE uint16_t priority_after_issue(const Sm *sm, const Scheduler *scheduler,
                                             const WarpSlot *warp)
 {
     const int64_t opens = (int32_t)(scheduler->gates[warp->group->gate] - scheduler->free);
     const int64_t wait = MAX(opens, (int64_t)(warp->ready - scheduler->free));
-    return wait <= sm->greedy_within ? rank_priority(0) : warp->priority;
+    return (wait <= sm->greedy_within) | warp->group->keeps_turn ? rank_priority(0)
+                                                                 : warp->priority;
 }
 
 /* After take_issue_slots, for any issue group. */
@@ -109,9 +129,8 @@ __attribute__((noinline)) static void finish_issue(Sm *sm, Scheduler *scheduler,
 __attribute__((noinline)) static void issue_unusual(Sm *sm, Scheduler *scheduler, WarpSlot *warp,
                                                     Cycle now)
 {
-    if (sm->records_issues)
-        record_issue(sm, warp, now);
-    take_issue_slots(sm, scheduler, warp, warp->reason ?: warp->group->stall, now);
+    take_issue_slots(sm, scheduler, warp, warp->reason ?: warp->group->stall, sm->records_issues,
+                     now);
     if (warp->reason)
         warp->also_waits = 0;
     warp->reason = 0;
@@ -123,7 +142,7 @@ ALWAYS_INLINE void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cyc
     if (G_UNLIKELY(warp->reason || warp->ordered || sm->records_issues))
         return issue_unusual(sm, scheduler, warp, now);
     const IssueGroup *group = warp->group;
-    take_issue_slots(sm, scheduler, warp, group->stall, now);
+    take_issue_slots(sm, scheduler, warp, group->stall, false, now);
     if (group->way != WAY_MATH) {
         if (group->way == WAY_GENERAL || next_access(warp).route != ROUTE_SHARED)
             return finish_issue(sm, scheduler, warp, now);
@@ -180,7 +199,7 @@ Sm *VECTORIZED(issue_by_turns)(Sm *const *sms, unsigned count)
         WarpSlot *warp = &sm->warps[choice_warp(next)];
         Scheduler *scheduler = sm->to_pick = warp->scheduler;
         if (G_UNLIKELY(next & PICK_AGAIN))
-            scheduler->free = later(scheduler->free, now);
+            scheduler_idle(scheduler, now);
         else
             issue_group(sm, scheduler, warp, now);
     }

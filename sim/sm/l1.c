@@ -259,6 +259,16 @@ static inline void load(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessW
         lsu_back_up(&sm->lsu, &sm->port, now);
 }
 
+/* What is on its way to a sector is stale once that is written, so later loads ask again. */
+static void outdate_coming(Sm *sm, L1Line *entry, unsigned sectors, Cycle now)
+{
+    if (port_received_at(&sm->port, entry->serial) <= now)
+        return;
+    entry->valid &= ~(entry->coming & sectors);
+    entry->coming &= ~sectors;
+    sm->l1.evictions++;
+}
+
 /* Stores go through to L2, and leave in L1 the sectors that they fill. */
 static void store(Sm *sm, AccessWord word, const LineUse *lines, bool streams, Cycle start)
 {
@@ -271,12 +281,15 @@ static void store(Sm *sm, AccessWord word, const LineUse *lines, bool streams, C
         counters->l1_sectors += sector_count(request.sectors);
         counters->l1_hit_sectors += sector_count(request.sectors & (entry->valid | entry->written));
         entry->written |= request.sectors;
+        if (G_UNLIKELY(entry->coming & request.sectors))
+            outdate_coming(sm, entry, request.sectors, start);
         for (unsigned sector = 0; sector < LINE_SECTORS; sector++) {
             request.bytes[sector] = use.bytes[sector];
             entry->valid |= (request.bytes[sector] == SECTOR_BYTES) << sector;
         }
-        write_queue_add(&sm->l1.writes, &sm->port, sm->plan->arch, request, start,
-                        start + access_cycles(word));
+        const Cycle room = write_queue_add(&sm->l1.writes, &sm->port, sm->plan->arch, request,
+                                           start, start + access_cycles(word));
+        lsu_hold_pipe(&sm->lsu, room);
     }
 }
 
@@ -298,15 +311,14 @@ static void send_past_l1(Sm *sm, WarpSlot *warp, const IssueGroup *group, Access
                      .scoreboard = group->scoreboard};
     for (unsigned i = 0; i < word.lines; i++) {
         const LineUse use = line_of(word, lines, i);
-        const uint8_t *turns = use.bytes;
-        const Request request = {
-            .line = use.line,
-            .waiter = kind == REQUEST_ATOMIC ? next_waiter(&sm->waiters) : 0,
-            .kind = kind,
-            .sectors = line_sectors(&use),
-            .turns = inst->flags & FLAG_AGGREGATED ? 1 : turns[0] + turns[1] + turns[2] + turns[3],
-            .floats = type_kind(inst->type) == 'f',
-            .even = turns[0] == turns[1] && turns[1] == turns[2] && turns[2] == turns[3]};
+        const Request request = {.line = use.line,
+                                 .waiter = kind == REQUEST_ATOMIC ? next_waiter(&sm->waiters) : 0,
+                                 .kind = kind,
+                                 .sectors = line_sectors(&use),
+                                 .atomic = inst->flags & FLAG_AGGREGATED
+                                               ? (AtomicPackets){.packets = 1, .turns = 1}
+                                               : atomic_packets(&use),
+                                 .floats = type_kind(inst->type) == 'f'};
         const L1Set set = set_at(&sm->l1, set_of(sm, use.line), stride_for(&sm->l1));
         const uint32_t place = cache_find_in(&set.cache, 0, use.line);
         if (place != CACHE_ABSENT && kind != REQUEST_PREFETCH) {
@@ -328,9 +340,11 @@ void l1_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessWord word,
         load(sm, warp, group, word, lines, turn, now);
         return;
     }
-    if (word.route == ROUTE_STORE)
+    if (word.route == ROUTE_STORE) {
         store(sm, word, lines, group->streams, turn.charged);
-    else
+        lsu_follow_credits(&sm->lsu, &sm->port, now);
+    } else {
         send_past_l1(sm, warp, group, word, lines, turn);
-    lsu_back_up(&sm->lsu, &sm->port, now);
+        lsu_back_up(&sm->lsu, &sm->port, now);
+    }
 }

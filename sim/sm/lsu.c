@@ -35,6 +35,6 @@ void lsu_follow_credits(Lsu *lsu, Port *port, Cycle now)
 void lsu_back_up(Lsu *lsu, Port *port, Cycle now)
 {
     const Cycle buffer = lsu->arch->link_buffer, sent = port->out_free / TICKS_PER_CYCLE;
-    lsu->pipe_free[lsu->l1_pipe] = later(lsu->pipe_free[lsu->l1_pipe] + buffer, sent) - buffer;
+    lsu_hold_pipe(lsu, later(sent, buffer) - buffer);
     lsu_follow_credits(lsu, port, now);
 }

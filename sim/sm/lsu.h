@@ -44,11 +44,17 @@ void lsu_follow_credits(Lsu *lsu, Port *port, Cycle now);
 /* What the link cannot take yet backs up into the pipe, and holds up shared memory too. */
 void lsu_back_up(Lsu *lsu, Port *port, Cycle now);
 
+/* L1 takes nothing more until then. */
+static inline void lsu_hold_pipe(Lsu *lsu, Cycle until)
+{
+    lsu->pipe_free[lsu->l1_pipe] = later(lsu->pipe_free[lsu->l1_pipe], until);
+}
+
 /* An access that the link has no credits for waits in the pipe, with all that follows it. */
 static inline void lsu_await_credits(Lsu *lsu)
 {
     if (lsu->credits_at != NEVER)
-        lsu->pipe_free[lsu->l1_pipe] = later(lsu->pipe_free[lsu->l1_pipe], lsu->credits_at);
+        lsu_hold_pipe(lsu, lsu->credits_at);
 }
 
 /* From the pipe's start on an access to the use of its result, if it misses no cache. */

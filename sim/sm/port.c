@@ -27,21 +27,10 @@ void port_destroy(Port *port)
     g_free(port->writes.serials.items);
 }
 
-static Tick sending_time(const Port *port, const Request *request)
-{
-    const LinkCosts *costs = &port->costs;
-    if (request->kind == REQUEST_ATOMIC || request->kind == REQUEST_REDUCE)
-        return link_write_time(costs, request->turns, request->turns > 1);
-    if (request->kind != REQUEST_WRITE)
-        return costs->request;
-    if (!request->held)
-        return link_write_time(costs, sector_count(request->sectors), is_partial_write(request));
-    return link_write_time(costs, sector_count(request->sectors & ~request->held), false);
-}
-
 uint32_t port_send(Port *port, Request request, Cycle now, Credits *credits)
 {
-    const Tick whole = sending_time(port, &request), cost = whole - sooner(port->refund, whole);
+    const Tick whole = link_request_time(&port->costs, &request),
+               cost = whole - sooner(port->refund, whole);
     port->refund -= whole - cost;
     const uint32_t serial = port->requests.tail;
     port->busy_out += cost;
@@ -63,17 +52,24 @@ void port_add_to_write(Port *port, uint32_t serial, Request request, Cycle now)
         return;
     }
     Request *write = port_request(port, serial);
-    const Tick before = sending_time(port, write);
+    const Tick before = link_request_time(&port->costs, write);
     write->sectors |= request.sectors;
     for (unsigned i = 0; i < LINE_SECTORS; i++)
         write->bytes[i] = MIN(write->bytes[i] + request.bytes[i], SECTOR_BYTES);
-    const Tick after = sending_time(port, write);
+    const Tick after = link_request_time(&port->costs, write);
     if (after < before) {
         port->refund += before - after;
     } else if (after > before) {
         take_turn(&port->out_free, now * TICKS_PER_CYCLE, after - before);
         port->busy_out += after - before;
     }
+}
+
+void port_fall_behind(Port *port, Tick leaves)
+{
+    for (uint32_t serial = port->served; serial != port->requests.tail; serial++)
+        leaves += link_request_time(&port->costs, port_request(port, serial));
+    port->out_free = later(port->out_free, leaves);
 }
 
 Cycle port_fence_wait(Port *port, const Arch *arch, Cycle now)

@@ -26,6 +26,16 @@ static inline Tick link_write_time(const LinkCosts *costs, unsigned sectors, boo
     return sectors * costs->sector_out + extra_word * costs->request;
 }
 
+static inline Tick link_request_time(const LinkCosts *costs, const Request *request)
+{
+    if (request->kind == REQUEST_ATOMIC || request->kind == REQUEST_REDUCE)
+        return request->atomic.turns * costs->sector_out + request->atomic.headers * costs->request;
+    if (request->kind != REQUEST_WRITE)
+        return costs->request;
+    return link_write_time(costs, sector_count(request->sectors & ~request->held),
+                           !request->held && is_partial_write(request));
+}
+
 static inline Tick link_read_time(const LinkCosts *costs, unsigned sectors)
 {
     return sectors * costs->sector_in;
@@ -54,6 +64,9 @@ uint32_t port_send(Port *port, Request request, Cycle now, Credits *credits);
 
 /* Adds a store's bytes to the write of that serial, whose sectors are in `request.held`. */
 void port_add_to_write(Port *port, uint32_t serial, Request request, Cycle now);
+
+/* The crossbar has held up the first request that L2 has not seen, until `leaves`. */
+void port_fall_behind(Port *port, Tick leaves);
 
 /* An SM has one fence on its way at a time, which serves all that came before it left. Returns how
  * long one that comes at `now` waits to leave. */

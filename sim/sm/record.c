@@ -96,12 +96,13 @@ static void stop_recording_issues(Sm *sm, const WarpSlot *issuing, Cycle now)
 }
 
 /* Within an issue group, the issue slots are shown first and the waits for results after them. */
-void record_issue(Sm *sm, const WarpSlot *warp, Cycle now)
+void record_issue(Sm *sm, const WarpSlot *warp, Cycle now, Cycle delay)
 {
     const IssueGroup *group = warp->group;
     SlotRecord *record = record_wait(sm, warp, now, group->throttle);
-    extend(sm, record, now + group->slots, group->pc, STALL_SELECTED);
-    extend(sm, record, now + group->duration, group->pc, STALL_WAIT);
+    extend(sm, record, now + delay, group->pc, STALL_DISPATCH);
+    extend(sm, record, now + delay + group->slots, group->pc, STALL_SELECTED);
+    extend(sm, record, now + delay + group->duration, group->pc, STALL_WAIT);
     record->last = group;
     if (sm->recording->spans >= MOST_WARP_SPANS)
         stop_recording_issues(sm, warp, now);

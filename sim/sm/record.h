@@ -9,7 +9,7 @@ void recording_free(Recording *recording);
 
 /* Called before the warp's next group issues at `now`. `throttle` is the stall for a closed gate.
  */
-void record_issue(Sm *sm, const WarpSlot *warp, Cycle now);
+void record_issue(Sm *sm, const WarpSlot *warp, Cycle now, Cycle delay);
 void record_block_end(const BlockSlot *block);
 
 /* Moves what the SM recorded into the inspection. */

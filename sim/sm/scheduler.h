@@ -29,7 +29,9 @@ typedef struct __attribute__((aligned(HOST_LINE))) {
     uint32_t last_slot;              /* to issue; the reuse cache holds its operands */
     uint32_t first_warp, slot_count; /* its share of the SM's warp slots */
     uint32_t resident_warps;
-    uint32_t banks_free[BANK_LANES];
+    uint32_t banks_free[BANK_SIDES];
+    uint8_t collectors; /* that the last instruction uses */
+    bool took_light;    /* it was FP32, and went to the light half of the FMA pipe */
     Cycle sfu_free;
 
     _Alignas(HOST_LINE) uint32_t gates[GATE_COUNT]; /* when each opens */
@@ -78,6 +80,16 @@ static inline uint32_t gate_wait(const Scheduler *scheduler, Gate gate, Cycle no
 {
     const int32_t wait = (int32_t)(scheduler->gates[gate] - (uint32_t)now);
     return wait > 0 ? wait : 0;
+}
+
+/* Nothing has issued until `now`, unless the last issue lasts that long. */
+static inline void scheduler_idle(Scheduler *scheduler, Cycle now)
+{
+    if (now <= scheduler->free)
+        return;
+    scheduler->free = now;
+    scheduler->collectors = 0;
+    scheduler->took_light = false;
 }
 
 /* Makes a scheduler choose again, since a warp of its may now be ready at `at`. */

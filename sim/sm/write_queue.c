@@ -20,8 +20,8 @@ static QueuedWrite *find(WriteQueue *queue, uint32_t line)
     return NULL;
 }
 
-void write_queue_add(WriteQueue *queue, Port *port, const Arch *arch, Request request, Cycle now,
-                     Cycle written)
+Cycle write_queue_add(WriteQueue *queue, Port *port, const Arch *arch, Request request, Cycle now,
+                      Cycle written)
 {
     let_go(queue, port, now);
     const Cycle ready = written + arch->link_write_hold;
@@ -31,7 +31,7 @@ void write_queue_add(WriteQueue *queue, Port *port, const Arch *arch, Request re
         port_add_to_write(port, earlier->serial, request, now);
         earlier->sectors |= request.sectors;
         earlier->ready = later(earlier->ready, ready);
-        return;
+        return 0;
     }
     const uint32_t serial = port_send(port, request, now, &port->writes);
     /* How far L2 is behind shows in its latest answer. */
@@ -39,6 +39,9 @@ void write_queue_add(WriteQueue *queue, Port *port, const Arch *arch, Request re
     const Cycle sent = port_request(port, serial)->sent;
     const uint32_t at = queue->tail++ % MOST_QUEUED_WRITES;
     queue->lines[at] = request.line;
-    queue->writes[at] = (QueuedWrite){later(ready, later(sent, taken)), serial, request.sectors};
-    queue->head += queue->tail - queue->head > arch->link_merge_writes;
+    queue->writes[at] =
+        (QueuedWrite){later(ready, later(sent, taken)), sent, serial, request.sectors};
+    if (queue->tail - queue->head <= arch->link_merge_writes)
+        return 0;
+    return queue->writes[queue->head++ % MOST_QUEUED_WRITES].sent;
 }

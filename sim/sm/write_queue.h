@@ -8,6 +8,7 @@ enum { MOST_QUEUED_WRITES = 64 };
 
 typedef struct {
     Cycle ready;     /* to leave */
+    Cycle sent;      /* on the link */
     uint32_t serial; /* of its request, which is sent at once and added to afterwards */
     uint8_t sectors;
 } QueuedWrite;
@@ -19,6 +20,7 @@ typedef struct {
     QueuedWrite writes[MOST_QUEUED_WRITES];
 } WriteQueue;
 
-/* Sends a store's request, which L1 looks up at `now` and has `written` into its data banks. */
-void write_queue_add(WriteQueue *queue, Port *port, const Arch *arch, Request request, Cycle now,
-                     Cycle written);
+/* Sends a store's request, which L1 looks up at `now` and has `written` into its data banks.
+ * Returns when the queue has room for it. */
+Cycle write_queue_add(WriteQueue *queue, Port *port, const Arch *arch, Request request, Cycle now,
+                      Cycle written);

@@ -190,7 +190,7 @@ Test(advice, a_recording_adds_up_to_the_stalls_counted)
     cr_assert_gt(cycles[STALL_BARRIER], 0);
     cr_assert_eq(cycles[STALL_BARRIER], launch->stalls[STALL_BARRIER]);
     cr_assert_eq(cycles[STALL_LONG_SCOREBOARD], launch->stalls[STALL_LONG_SCOREBOARD]);
-    cr_assert_eq(cycles[STALL_SELECTED],
+    cr_assert_eq(cycles[STALL_SELECTED] + cycles[STALL_DISPATCH],
                  launch->stalls[STALL_SELECTED] + launch->stalls[STALL_DISPATCH]);
 }
 

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "tests/sim/timed.h"
 #include "tests/support/command.h"
+#include "tests/support/paths.h"
 
 #include <math.h>
 
@@ -204,4 +205,49 @@ Test(sim_engine, batches_of_issue_give_the_times_of_exact_issue)
         sum += error;
     }
     cr_expect_lt(sum, 0.01 * G_N_ELEMENTS(gemms));
+}
+
+#define TRANSPOSE SOURCE_FOLDER "/validate/corpus/basics/transpose_padded-1024.yaml"
+
+/* A ladder is a key and its rising values. */
+static void expect_no_slower(const char *workload, const char *const *ladder, double slack)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    double least = INFINITY;
+    for (const char *const *value = ladder + 1; *value; value++) {
+        g_autoptr(Outcome) outcome =
+            run_warpglass(scratch, "run %s --mode detailed --threads 1 --set %s=%s --json -",
+                          workload, *ladder, *value);
+        g_autoptr(json_t) json = outcome_json(outcome);
+        const double time = json_get_figure(json, "time_us");
+        cr_expect_lt(time, (1 + slack) * least, "%s with %s=%s: %g us after %g", workload, *ladder,
+                     *value, time, least);
+        least = fmin(least, time);
+    }
+}
+
+/* Warps that are served sooner meet in another order, which may cost a little. */
+Test(sim_engine, more_of_a_resource_costs_no_time)
+{
+    static const char *const ladders[][5] = {
+        {"sm.count", "8", "32", "132"},
+        {"l2.size", "256KiB", "1MiB", "8MiB"},
+        {"l2.slices", "2", "8", "80"},
+        {"l2.fabric_bandwidth", "50GB/s", "200GB/s", "2TB/s"},
+        {"dram.bandwidth", "100GB/s", "400GB/s", "3TB/s"},
+        {"link.crossbar_words", "4", "64", "1024"},
+        {"link.read_width", "16", "64", "256"},
+        {"lsu.queue", "1", "4", "16"},
+    };
+    for (unsigned i = 0; i < G_N_ELEMENTS(ladders); i++) {
+        expect_no_slower(TRANSPOSE, ladders[i], 0.03);
+        expect_no_slower("gemm-tiled --param N=128", ladders[i], 0.03);
+    }
+}
+
+/* A larger L2 keeps more of the last run's writes. They then leave among this run's first reads,
+ * and not behind its last, which also makes the H100's streams slower warm than cold. */
+Test(sim_engine, a_larger_l2_costs_a_warm_run_only_its_earlier_write_backs)
+{
+    expect_no_slower(TRANSPOSE " --cache warm", SETTINGS("l2.size", "1MiB", "8MiB", "16MiB"), 0.1);
 }

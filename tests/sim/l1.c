@@ -1,5 +1,8 @@
 /* L1 and the way out of an SM. Figures that are not set by the test were measured on an H100. */
 #include "tests/sim/timed.h"
+#include "tests/support/command.h"
+#include "tests/support/paths.h"
+#include "tests/support/tools.h"
 
 #define LOAD(address) "ld.global.u32 %r1, [" address "];"
 #define WAIT "mad.wide.u32 %rd1, %r1, 0, %rd1;"
@@ -124,6 +127,35 @@ Test(sim_write_queue, stores_to_a_line_merge_unless_they_are_wide_or_far_apart)
                  32);
 }
 
+Test(sim_l1, a_store_outdates_what_is_on_its_way_to_its_sector)
+{
+#define REREAD(between) \
+    "ld.global.u32 %r1, [%in];" between "st.global.u32 [%in+4], %t; ld.global.u32 %r2, [%in];" \
+    "add.u32 %r2, %r2, %r1;"
+    cr_expect_eq(counters_of((Timing){.before = REREAD("")}).l2_read_sectors, 2);
+    cr_expect_eq(counters_of((Timing){.before = REREAD("add.u32 %r1, %r1, 1;")}).l2_read_sectors,
+                 1);
+}
+
+/* The cycles of a load that follows 128 slow atomics. Its line is in another slice. */
+static uint32_t load_behind_atomics(const char *room)
+{
+#define SAME_ADDRESS "red.global.add.f32 [%in], %f1;"
+    g_auto(Timed) timed = timed_run(
+        (Timing){.settings = SETTINGS("l2.atomic_cycles=32", "l2.partitions=1", room),
+                 .before = SAME_ADDRESS SAME_ADDRESS SAME_ADDRESS SAME_ADDRESS
+                 "mov.u32 %r1, %clock; ld.global.u32 %r3, [%in+8192]; add.u32 %r1, %r1, %r3;"
+                 "mov.u32 %r2, %clock; sub.u32 %r2, %r2, %r1; st.global.u32 [%out], %r2;"},
+        NULL);
+    return timed.out[0];
+}
+
+Test(sim_crossbar, what_waits_for_a_busy_slice_holds_up_all_behind_it_once_it_is_full)
+{
+    cr_expect_lt(load_behind_atomics("link.crossbar_words=256"), 1000);
+    cr_expect_gt(load_behind_atomics("link.crossbar_words=64"), 64 * 32);
+}
+
 Test(sim_write_queue, the_stores_of_other_warps_push_lines_out)
 {
     Timing timing = {
@@ -131,6 +163,20 @@ Test(sim_write_queue, the_stores_of_other_warps_push_lines_out)
     cr_expect_eq(counters_of(timing).l2_write_sectors, 2 * 32);
     timing.threads = 512;
     cr_expect_gt(counters_of(timing).l2_write_sectors, 16 * 32 * 3 / 2);
+}
+
+Test(sim_write_queue, narrow_structures_merge_even_while_the_link_is_full)
+{
+    enum { SECTORS = 6291456 / 8 };
+    need_sass_tools();
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Outcome) outcome = run_warpglass(
+        scratch,
+        "run %s/validate/corpus/micro/merged-writes.yaml --mode detailed --cache warm --json -",
+        SOURCE_FOLDER);
+    g_autoptr(json_t) json = outcome_json(outcome);
+    cr_expect_lt(json_number_value(json_at(json, "launches/0/counters/l2_write_sectors")),
+                 1.3 * SECTORS);
 }
 
 Test(sim_fences, those_of_one_sm_go_out_in_rounds)

@@ -59,9 +59,8 @@ static uint32_t line_at(const Rig *rig, bool near)
 
 static Cycle send_now(Rig *rig, Request request)
 {
-    Request *one = &request;
     request.sent = rig->now;
-    l2_serve(rig->l2, &one, 1);
+    l2_serve(rig->l2, &request);
     return request.answered - request.sent;
 }
 
@@ -359,6 +358,30 @@ Test(sim_l2, a_loop_that_fits_only_once_keeps_its_far_lines_near)
     cr_expect_lt(refetched[1], refetched[0] / 2);
 }
 
+Test(sim_l2, partial_writes_to_a_line_being_fetched_stall_a_slice_that_has_no_room_for_them)
+{
+    for (unsigned bytes = 4; bytes <= SECTOR_BYTES; bytes *= 8) {
+        g_auto(Rig) rig = rig_new("l2.waiting_writes=3", NULL);
+        const uint32_t line = line_at(&rig, true);
+        const Cycle fetched = read_later(&rig, line, 1);
+        const Request write = {.line = line, .kind = REQUEST_WRITE, .sectors = 1, .bytes = {bytes}};
+        for (unsigned i = 0; i < 3; i++)
+            cr_expect_lt(send_now(&rig, write), NEAR + 10);
+        const Cycle fourth = send_now(&rig, write);
+        cr_expect(bytes < SECTOR_BYTES ? fourth == fetched : fourth < NEAR + 10, "%lu", fourth);
+    }
+}
+
+Test(sim_l2, completing_a_sector_writes_back_that_sector_alone)
+{
+    g_auto(Rig) rig = rig_new("l2.partitions=1", "l2.partial_lines=0.001");
+    for (uint32_t line = 1; line <= 8 + 5; line++, rig.now += 10)
+        send_now(&rig,
+                 (Request){.line = line, .kind = REQUEST_WRITE, .sectors = 3, .bytes = {32, 4}});
+    cr_expect_eq(rig.tally->counters.dram_read_bytes, 5 * SECTOR_BYTES);
+    cr_expect_eq(rig.tally->counters.dram_write_bytes, 5 * SECTOR_BYTES);
+}
+
 /* From the first of many equal atomics to the second. */
 static Cycle atomic_interval(Request request)
 {
@@ -373,10 +396,14 @@ static Cycle atomic_interval(Request request)
 
 Test(sim_l2, atomics_take_turns_and_floats_wait_for_their_sum)
 {
-    cr_expect_eq(atomic_interval((Request){.sectors = 1, .turns = 8}), 16);
-    cr_expect_eq(atomic_interval((Request){.sectors = 1, .turns = 8, .floats = true}), 40);
-    cr_expect_eq(atomic_interval((Request){.sectors = 15, .turns = 5, .floats = true}), 10);
-    cr_expect_eq(atomic_interval((Request){.sectors = 15, .turns = 8, .even = true}), 9,
+    cr_expect_eq(atomic_interval((Request){.sectors = 1, .atomic = {.packets = 8, .turns = 8}}),
+                 16);
+    cr_expect_eq(atomic_interval(
+                     (Request){.sectors = 1, .atomic = {.packets = 8, .turns = 8}, .floats = true}),
+                 40);
+    cr_expect_eq(
+        atomic_interval((Request){.sectors = 15, .atomic = {2, 5, 1, false}, .floats = true}), 10);
+    cr_expect_eq(atomic_interval((Request){.sectors = 15, .atomic = {2, 8, 2, true}}), 10,
                  "the port");
 }
 
@@ -385,6 +412,9 @@ Test(sim_l2, what_atomics_change_is_written_back_as_stores_are)
     enum { HELD = 8192, LINES = HELD / 2 };
     g_auto(Rig) rig = rig_new("l2.partitions=1", "l2.dirty_lines=0.125");
     for (uint32_t line = 1; line <= LINES; line++, rig.now += 10)
-        send_now(&rig, (Request){.line = line, .kind = REQUEST_REDUCE, .sectors = 1, .turns = 1});
+        send_now(&rig, (Request){.line = line,
+                                 .kind = REQUEST_REDUCE,
+                                 .sectors = 1,
+                                 .atomic = {.packets = 1, .turns = 1}});
     cr_expect_eq(rig.tally->counters.dram_write_bytes, (LINES - HELD / 8) * SECTOR_BYTES);
 }

@@ -211,12 +211,23 @@ Test(sim_sm, constants_come_from_memory_unless_l2_has_them)
     cr_expect_float_eq((double)(cold - timed_cycles(timing)), 1000, 10);
 }
 
-Test(sim_sm, an_access_takes_every_bank_to_read_its_address)
+Test(sim_sm, an_access_takes_a_bank_s_cycle_for_each_register)
 {
 #define FRESH_PAIR "fma.rn.f32 %f9, %f1, %f2, %f3; fma.rn.f32 %f9, %f4, %f5, %f6;"
-    expect_each(
-        4 * 3 + 1, .declarations = TILE, .before = AT_STRIDE(4), .after = "add.u32 %r1, %r1, 1;",
-        .repeated = FRESH_PAIR FRESH_PAIR FRESH_PAIR FRESH_PAIR "ld.shared.u32 %r1, [%r9];");
+#define BUSY_BANKS FRESH_PAIR FRESH_PAIR FRESH_PAIR FRESH_PAIR
+    expect_each(4 * 3 + 0.5, .declarations = TILE, .before = AT_STRIDE(4),
+                .after = "add.u32 %r1, %r1, 1;",
+                .repeated = BUSY_BANKS "ld.shared.u32 %r1, [%r9];");
+}
+
+Test(sim_sm, every_second_fp32_instruction_takes_the_half_that_multiplies_integers)
+{
+#define FP32 "mul.rn.f32 %f1, %f2, %f2;"
+#define IMAD "mul.lo.u32 %r1, %r3, %r3;"
+    expect_each(2, .repeated = FP32 IMAD);
+    expect_each(4, .repeated = FP32 FP32 IMAD);
+    expect_each(4, .repeated = FP32 FP32 FP32 IMAD);
+    expect_each(4, .repeated = FP32 FP32 IMAD, .settings = SETTINGS("issue.batch=1"));
 }
 
 Test(sim_sm, arithmetic_goes_on_while_a_barrier_completes)

@@ -27,6 +27,8 @@ double simulate_case(const Benchmark *benchmark, const char *const *parameters, 
         return NAN;
     arch_free(experiment->arch);
     experiment->arch = arch_copy(arch);
+    if (benchmark->unblocked)
+        experiment->arch->link_crossbar_words = (uint32_t)arch_keys[KEY_link_crossbar_words].high;
     SimOptions options = {
         .mode = MODE_DETAILED, .warm = warm, .code = benchmark->code, .threads = 1};
     return experiment_run(experiment, &options, error) ? 1e-6 * run_time_us(experiment->result)

@@ -22,6 +22,7 @@ struct Benchmark {
     const MeasuredCase *source;
     const void *recipe; /* private to `simulate` */
     bool warm;
+    bool unblocked; /* simulated with no limit on what waits in the crossbar */
     CodeChoice code;
 };
 

@@ -15,6 +15,9 @@ enum { AMPERE = 1 << 2, HOPPER = 1 << 3, SHARED_120K = 1 << 4, SHARED_220K = 1 <
 /* It only checks the key that it is named for: other keys decide too much of its time, or the
  * driver gives the value. */
 enum { CHECK = 1 << 6 };
+/* An orderly sweep of writes. The hardware's hash lets it reach the peak that its key stands for,
+ * where ours would make SMs wait for each other in the crossbar. */
+enum { UNBLOCKED = 1 << 7 };
 
 /* A lone warp's time is good to this, with a launch's cost that is only guessed. */
 #define CLOCK_NOISE 0.03
@@ -79,13 +82,13 @@ static const struct {
     {"l2.clock", WARM},
     {"link.group_requests", WARM},
     {"link.merge_window", WARM | CHECK},
-    {"l2.write_width", WARM},
-    {"l2.fabric_bandwidth", WARM},
+    {"l2.write_width", WARM | UNBLOCKED},
+    {"l2.fabric_bandwidth", WARM | UNBLOCKED},
     {"l2.fabric_mask", WARM | CHECK},
     {"l2.atomic_cycles", WARM},
     {"l2.float_atomic_cycles", WARM},
-    {"l2.interleave", WARM},
-    {"l2.interleave_turns", WARM},
+    {"l2.interleave", WARM | CHECK},
+    {"l2.interleave_turns", WARM | CHECK},
     {"dram.efficiency", COLD},
     {"dram.activate_interval", COLD},
     {"dram.row_time", COLD},
@@ -212,6 +215,7 @@ static bool add_stored(const Measurements *measurements, const char *name, unsig
         return true;
     if (!(traits & CAPACITY) && !benchmark_of_case(measured, traits & WARM, &benchmark, error))
         return false;
+    benchmark.unblocked = traits & UNBLOCKED;
     if (traits & CHECK)
         benchmark.key = NULL;
     g_array_append_val(benchmarks, benchmark);

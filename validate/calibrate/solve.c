@@ -76,7 +76,9 @@ Solution solve(Unknown unknown, double (*error_at)(void *context, double value),
             best = point;
     }
     /* Ignore tiny gains, or repeated calibration would drift along an error that stays. */
-    if (fabs(first.error) - fabs(best.error) < GOOD_ENOUGH)
+    const double tiny =
+        fabs(best.error) <= GOOD_ENOUGH ? GOOD_ENOUGH : fmax(GOOD_ENOUGH, 2 * unknown.noise);
+    if (fabs(first.error) - fabs(best.error) < tiny)
         best = first;
     return (Solution){best.value, best.error, first.error, matters};
 }

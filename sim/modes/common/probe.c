@@ -71,12 +71,17 @@ static void charge_request(Probe *probe, const LineUse *line, unsigned sectors, 
         probe->link_out += (double)link->request / TICKS_PER_CYCLE;
         return;
     }
-    const bool whole = route == ROUTE_STORE && byte_count(line) == count * SECTOR_BYTES;
     probe->tally.counters.l2_write_sectors += count;
-    probe->link_out += (double)link_write_time(link, count, !whole) / TICKS_PER_CYCLE;
-    probe->partial_writes += route == ROUTE_STORE && !whole;
-    probe->write_slice_cycles +=
-        route == ROUTE_STORE ? l2_write_cycles(l2, count) : l2_atomic_cycles(l2, byte_count(line));
+    if (route == ROUTE_STORE) {
+        const bool partial = byte_count(line) < count * SECTOR_BYTES;
+        probe->link_out += (double)link_write_time(link, count, partial) / TICKS_PER_CYCLE;
+        probe->partial_writes += partial;
+        probe->write_slice_cycles += l2_write_cycles(l2, count);
+        return;
+    }
+    const Request request = {.kind = REQUEST_REDUCE, .atomic = atomic_packets(line)};
+    probe->link_out += (double)link_request_time(link, &request) / TICKS_PER_CYCLE;
+    probe->write_slice_cycles += l2_atomic_cycles(l2, request.atomic.turns);
 }
 
 /* With no sectors, it only notes that the line steers. */
@@ -96,9 +101,10 @@ static void send(Probe *probe, const LineUse *line, unsigned sectors, Route rout
     if (!use)
         return;
     footprint_add(probe->footprint, use, line->line, sectors, written);
-    if (written)
-        *(route == ROUTE_STORE ? &use->stored : &use->turns) +=
-            byte_count(line) * probe->footprint->weight;
+    if (route == ROUTE_STORE)
+        use->stored += byte_count(line) * probe->footprint->weight;
+    else if (written)
+        use->turns += atomic_packets(line).turns * probe->footprint->weight;
     use->steers |= steers;
 }
 
