@@ -100,20 +100,6 @@ static double span_us(Bench *bench, unsigned variant)
            1e6 * run->arch->launch_gap * (run->result->launches->len - 1);
 }
 
-/* The lessons that docs/lessons.md lists as over 10% off may get no worse. */
-static double error_allowed(const char *name)
-{
-    static const struct {
-        const char *name;
-        double error;
-    } misses[] = {
-        {"coalescing", 0.25}, {"float4", 0.3}, {"tensor-cores", 0.3}, {"latency-hiding", 0.15}};
-    for (unsigned i = 0; i < G_N_ELEMENTS(misses); i++)
-        if (g_str_equal(name, misses[i].name))
-            return misses[i].error;
-    return 0.1;
-}
-
 static void check_against_hardware(Bench *bench)
 {
     const Lesson *lesson = bench->lesson;
@@ -123,7 +109,7 @@ static void check_against_hardware(Bench *bench)
         const double simulated = span_us(bench, 0) / span_us(bench, variant);
         const double measured = lesson_measured_us(lesson, 0, lesson->start) /
                                 lesson_measured_us(lesson, variant, lesson->start);
-        cr_expect(fabs(simulated / measured - 1) <= error_allowed(lesson->name),
+        cr_expect(fabs(simulated / measured - 1) <= 0.1,
                   "%s: '%s' gains %.2fx, but %.2fx on the H100", lesson->name,
                   lesson_variant(lesson, variant)->name, simulated, measured);
     }

@@ -4,9 +4,6 @@ answer: |
   Yes, if the paths have the same shape. Choose the data, then run the same instructions. A choice
   between two values is one select instruction, not a branch.
 
-  The instructions halve, but the time falls much less. With both constants in registers, each
-  multiply-add reads three of them from the register file's two banks, and so takes two cycles.
-
   This helps when the paths share their work. Computing two unrelated results and keeping one costs
   about as much as diverging, and costs it even in warps that would have agreed.
 knob: {name: RUN, label: Neighbouring elements that take the same path, values: [1, 16, 32, 64]}
@@ -23,6 +20,6 @@ variants:
   after: {label: One loop, run: {kernel: branchless}}
 same: x
 claims:
-  - after.time < 0.95 * before.time
+  - after.time < 0.65 * before.time
   - after.divergent_branches = 0
-  - after.warp_instructions < 0.55 * before.warp_instructions
+  - abs(after.time@32 / before.time@32 - 1) < 0.1

@@ -11,7 +11,7 @@ picture: sectors
 figures: [time, sectors_per_request, global_load_sectors, global_store_sectors]
 workload:
   source: memory.cu
-  params: {EACH: 8}
+  params: {EACH: 32}
   buffers:
     input: {type: f32, count: 4096*EACH, init: random}
     out: {type: f32, count: 4096*EACH}
@@ -21,7 +21,7 @@ variants:
   after: {label: Interleaved, run: {kernel: interleaved}}
 same: out
 claims:
-  - after.time < 0.5 * before.time
+  - after.time < 0.2 * before.time
   - before.sectors_per_request = 32
   - after.sectors_per_request = 4
   - abs(after.time@1 / before.time@1 - 1) < 0.1

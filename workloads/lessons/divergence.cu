@@ -8,7 +8,7 @@ __global__ void two_paths(float *x, int run, int steps)
     if (i / run % 2 == 0)
         for (int k = 0; k < steps; k++) v = v * 0.999f + 1.0f;
     else
-        for (int k = 0; k < steps; k++) v = v * -0.999f + 2.0f;
+        for (int k = 0; k < steps; k++) v = v * -0.999f + 1.0f;
     x[i] = v;
 }
 
@@ -21,7 +21,7 @@ __global__ void two_paths_sorted(float *x, int run, int steps)
     if (i / run % 2 == 0)
         for (int k = 0; k < steps; k++) v = v * 0.999f + 1.0f;
     else
-        for (int k = 0; k < steps; k++) v = v * -0.999f + 2.0f;
+        for (int k = 0; k < steps; k++) v = v * -0.999f + 1.0f;
     x[i] = v;
 }
 
@@ -118,13 +118,12 @@ __global__ void packed_exit(float *x, int every, int steps)
     x[i] = sum;
 }
 
-// The two paths differed only in their constants, so choose those.
+// The two paths differed only in a constant, so choose that.
 __global__ void branchless(float *x, int run, int steps)
 {
     int i = threadIdx.x;
     float v = x[i];
-    bool even = i / run % 2 == 0;
-    float scale = even ? 0.999f : -0.999f, shift = even ? 1.0f : 2.0f;
-    for (int k = 0; k < steps; k++) v = v * scale + shift;
+    float scale = i / run % 2 == 0 ? 0.999f : -0.999f;
+    for (int k = 0; k < steps; k++) v = v * scale + 1.0f;
     x[i] = v;
 }

@@ -4,24 +4,24 @@ answer: |
   The same sectors move, but a quarter as many instructions ask for them. Each thread has 16 bytes
   on their way instead of 4, so an SM keeps more of the memory system busy while it waits.
 
-  A tiny copy gains nothing, since its time is all launch and latency. A float4 must lie at a
-  multiple of 16 bytes, or the kernel faults.
-knob: {name: N, label: Floats to copy, values: [4096, 65536, 262144, 1048576]}
+  That matters when there are few threads. With enough of them, plain floats keep memory busy too, and
+  most of the gain is gone. A float4 must lie at a multiple of 16 bytes, or the kernel faults.
+knob: {name: BLOCKS, label: Blocks of 256 threads, values: [32, 128, 256, 1024]}
 picture: sectors
 figures: [time, global_load_requests, global_load_sectors, warp_instructions]
 workload:
   source: memory.cu
-  params: {N: 1048576}
+  params: {BLOCKS: 128, N: 1048576}
   buffers:
     input: {type: f32, count: N, init: iota}
     out: {type: f32, count: N}
-launch: {block: 256, args: [input, out]}
+launch: {grid: BLOCKS, block: 256}
 variants:
-  before: {label: float, run: {kernel: copy_float, grid: N/256}}
-  after: {label: float4, run: {kernel: copy_float4, grid: N/1024}}
+  before: {label: float, run: {kernel: copy_strided<float>, args: [input, out, N]}}
+  after: {label: float4, run: {kernel: copy_strided<float4>, args: [input, out, N/4]}}
 same: out
 claims:
-  - after.time < 0.95 * before.time
+  - after.time < 0.45 * before.time
   - after.global_load_sectors = before.global_load_sectors
   - 4 * after.global_load_requests = before.global_load_requests
-  - after.time@4096 > 0.9 * before.time@4096
+  - after.time@1024 > 0.8 * before.time@1024

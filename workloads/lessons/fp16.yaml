@@ -2,10 +2,8 @@ title: FP16
 question: What do you get for giving up half of the bits?
 answer: |
   Half the bytes to move, and two numbers in each register. One half2 instruction does the work of
-  two FP32 ones. A lone half gains nothing in arithmetic: the pair does.
-
-  Half the instructions need not mean half the time: the H100 issues this form of half2 multiply-add
-  only every other cycle.
+  two FP32 ones. A lone half gains nothing in arithmetic: the pair does. The loop's own instructions
+  stay, so the time falls by less than half.
 
   FP16 keeps about three decimal digits, and ends at 65504. Keep long sums in FP32.
 knob: {name: STEPS, label: Multiply-adds on each number, values: [1, 64, 256, 1024]}
@@ -23,7 +21,7 @@ variants:
   before: {label: FP32, run: {kernel: in_fp32, args: [singles, STEPS]}}
   after: {label: FP16 in pairs, run: {kernel: in_fp16, args: [halves, STEPS]}}
 claims:
-  - after.time < 0.95 * before.time
+  - after.time < 0.8 * before.time
   - after.warp_instructions < 0.65 * before.warp_instructions
   - 2 * after.loaded_bytes = before.loaded_bytes
   - after.flops = before.flops

@@ -6,12 +6,12 @@ answer: |
 
   Every launch also costs microseconds, on the GPU and again on the host, however little it does.
   For small arrays that is nearly all of the time: turn the knob down, and the time stops falling.
-knob: {name: N, label: Elements, values: [1024, 16384, 131072, 524288]}
+knob: {name: N, label: Elements, values: [1024, 16384, 262144, 2097152]}
 picture: launches
 figures: [time, host_time, global_load_sectors, global_store_sectors]
 workload:
   source: memory.cu
-  params: {N: 524288}
+  params: {N: 2097152}
   buffers:
     x: {type: f32, count: N, init: random, min: -2, max: 2}
     y: {type: f32, count: N}

@@ -11,7 +11,7 @@ picture: timeline
 figures: [time, memory_wait, global_load_requests]
 workload:
   source: memory.cu
-  params: {WARPS: 4, N: 2048}
+  params: {WARPS: 2, N: 16384}
   buffers:
     in: {type: s32, count: N, init: iota}
     out: {type: s32, count: 1}
@@ -21,6 +21,6 @@ variants:
   after: {label: Four at a time, run: {kernel: four_in_flight}}
 same: out
 claims:
-  - after.time < 0.5 * before.time
-  - before.time < 0.5 * before.time@1
+  - after.time < 0.4 * before.time
+  - before.time@8 < 0.3 * before.time
   - after.global_load_requests = before.global_load_requests

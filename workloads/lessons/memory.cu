@@ -24,12 +24,16 @@ __global__ void copy_float(const float *in, float *out)
     out[i] = in[i];
 }
 
-// A quarter as many threads move 16 bytes each.
-__global__ void copy_float4(const float4 *in, float4 *out)
+// The grid strides through the data. A thread waits for one value at a time.
+template <typename T> __global__ void copy_strided(const T *in, T *out, int n)
 {
-    int i = blockIdx.x * blockDim.x + threadIdx.x;
-    out[i] = in[i];
+#pragma unroll 1
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+        out[i] = in[i];
 }
+
+template __global__ void copy_strided<float>(const float *, float *, int);
+template __global__ void copy_strided<float4>(const float4 *, float4 *, int);
 
 // One block. Each thread needs a value before it asks for the next.
 __global__ void one_in_flight(const int *in, int *out, int n)

@@ -11,11 +11,11 @@ picture: occupancy
 figures: [time, occupancy, blocks_per_sm]
 workload:
   source: memory.cu
-  params: {KIB: 64, N: 132*2048}
+  params: {KIB: 64, N: 132*8192}
   buffers:
     in: {type: f32, count: N, init: iota}
     out: {type: f32, count: N}
-launch: {kernel: copy_float, grid: N/128, block: 128, args: [in, out]}
+launch: {kernel: copy_float, grid: N/256, block: 256, args: [in, out]}
 variants:
   before: {label: With the reservation, run: {shared: KIB*1024}}
   after: {label: Without it, run: {shared: 0}}

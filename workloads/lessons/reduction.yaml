@@ -12,7 +12,7 @@ picture: lines
 figures: [time, atomics, warp_instructions]
 workload:
   source: reduction.cu
-  params: {N: 32768}
+  params: {N: 65536}
   buffers:
     x: {type: f32, count: N, init: 1}
     total: {type: f32, count: 1}

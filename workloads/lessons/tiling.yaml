@@ -7,7 +7,7 @@ answer: |
   The time falls by much less. L1 was already serving most of the naive kernel's loads, and each
   multiply-add still needs two values from shared memory. The next lesson mends that.
 knob: {name: TILE, label: Width of a tile, values: [8, 16, 32]}
-set: [sm.count=4]
+set: [sm.count=1]
 picture: busy
 figures: [time, loaded_bytes, intensity, shared_wavefronts]
 workload:
