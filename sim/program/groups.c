@@ -93,6 +93,7 @@ static void add_group(Grouper *grouper, IssueGroup group)
     group.index = grouper->groups->len;
     for (unsigned gate = 0; gate < GATE_COUNT; gate++)
         group.pipes.end[gate] = PIPE_UNUSED;
+    group.heavy_until[0] = group.heavy_until[1] = PIPE_UNUSED;
     unsigned waits = group.waits;
     for (unsigned i = 0; i < G_N_ELEMENTS(group.awaited); i++, waits &= waits - 1)
         group.awaited[i] = waits ? __builtin_ctz(waits) : i ? group.awaited[0] : grouper->unset;
@@ -238,6 +239,18 @@ static unsigned read_sources(Grouper *grouper, IssueGroup *group, uint32_t pc)
     return delay;
 }
 
+/* FP32 goes to the light half of the FMA pipe unless it did in the cycle before. The heavy half
+ * alone multiplies integers. */
+static void choose_halves(IssueGroup *group)
+{
+    for (unsigned after_light = 0; after_light < 2; after_light++) {
+        const bool goes_on = after_light && group->fp32_run == group->slots;
+        const bool light = (group->fp32_run + goes_on) % 2, fp32 = group->fp32_run;
+        group->holds[after_light] = group->collectors | (fp32 && light ? TOOK_LIGHT : 0);
+        group->heavy_until[after_light] = fp32 && !light ? group->slots + 1 : PIPE_UNUSED;
+    }
+}
+
 void grouper_add(Grouper *grouper, uint32_t pc)
 {
     const Arch *arch = grouper->arch;
@@ -256,6 +269,7 @@ void grouper_add(Grouper *grouper, uint32_t pc)
         group->slots += cost.slots;
         group->duration = MIN(group->duration + warp_cycles(arch, inst), UINT16_MAX);
     }
+    choose_halves(group);
     grouper->open = group->duration == group->slots && group->counted_kind != ISSUE_OTHER &&
                     group->slots < arch->issue_batch && warp_policy(arch->sm_scheduler)->greedy &&
                     MAX(group->banks[0].end[0], group->banks[0].end[1]) < LONGEST_GROUP;

@@ -23,6 +23,7 @@ typedef enum {
 typedef enum { WAY_GENERAL, WAY_MATH, WAY_ACCESS } IssueWay;
 
 enum { GROUP_PIPES = 2, PIPE_UNUSED = INT32_MIN };
+enum { TOOK_LIGHT = 1 << BANK_SIDES * SIDE_COLLECTORS };
 
 /* Cycles of work for each pipe, and when that ends if it was idle: PIPE_UNUSED if it has none. Here
  * and below, times count from the group's issue. */
@@ -61,7 +62,10 @@ typedef struct {
     bool keeps_turn;    /* a store after another, with no yield between */
     uint8_t collectors; /* of its last instruction */
     uint8_t fp32_run;   /* how many of its last instructions may take either half of the FMA pipe */
-    BankUse banks[2];   /* after another warp's instruction; after its own, with the reuse cache */
+    /* These two are by whether the instruction before took the light half of the FMA pipe. */
+    uint8_t holds[2];       /* `collectors`, and TOOK_LIGHT if it ends on that half */
+    int32_t heavy_until[2]; /* if it ends on the other half; or PIPE_UNUSED */
+    BankUse banks[2]; /* after another warp's instruction; after its own, with the reuse cache */
     PipeUse pipes;
 } IssueGroup;
 

@@ -5,6 +5,7 @@
 #include "sim/sm/pick.h"
 #include "sim/sm/prefetch.h"
 #include "sim/sm/record.h"
+#include "sim/sm/register_file.h"
 #include "sim/sm/start.h"
 #include "sim/sm/warps.h"
 
@@ -19,16 +20,6 @@ ALWAYS_INLINE void charge_wait(uint64_t *stalls, const Scheduler *scheduler, con
     stalls[reason] += waited;
     stalls[group->throttle] += throttled;
     stalls[STALL_NOT_SELECTED] += held - throttled;
-}
-
-/* FP32 goes to the light half of the FMA pipe unless it did in the cycle before. Returns whether
- * the group ends on the heavy half, which alone multiplies integers. */
-ALWAYS_INLINE bool takes_heavy_half(Scheduler *scheduler, const IssueGroup *group, bool follows)
-{
-    const bool goes_on = follows & scheduler->took_light & (group->fp32_run == group->slots);
-    const bool light = (group->fp32_run + goes_on) % 2, fp32 = group->fp32_run;
-    scheduler->took_light = fp32 & light;
-    return fp32 & !light;
 }
 
 /* The arithmetic pipes stand still for as long as the register file holds up the scheduler. */
@@ -46,30 +37,6 @@ ALWAYS_INLINE void take_pipes(Scheduler *restrict scheduler, const PipeUse *rest
     }
 }
 
-/* Returns for how long the register file's banks hold up the scheduler. */
-ALWAYS_INLINE int32_t take_banks(Scheduler *scheduler, const IssueGroup *group, unsigned slot,
-                                 bool follows, Cycle now)
-{
-    const BankUse *use = &group->banks[scheduler->last_slot == slot];
-    const unsigned conflicts = scheduler->collectors & use->refilled & -follows;
-    scheduler->last_slot = slot;
-    scheduler->collectors = group->collectors;
-    int32_t first[BANK_SIDES], end = 0;
-    for (unsigned side = 0; side < BANK_SIDES; side++) {
-        const int32_t free = MAX((int32_t)(scheduler->banks_free[side] - (uint32_t)now), 0);
-        const int32_t waiting = (int32_t)collectors_on(conflicts, side);
-        first[side] = MAX(free + use->first[side], (use->blocked[side] + waiting) & -(waiting > 0));
-    }
-    const int32_t delay = MAX(MAX(first[0], first[1]) - use->window, 0);
-    for (unsigned side = 0; side < BANK_SIDES; side++) {
-        const int32_t own =
-            MAX(first[side] + use->busy[side], use->end[side] + (use->busy[side] ? delay : 0));
-        scheduler->banks_free[side] = (uint32_t)now + own;
-        end = MAX(end, own);
-    }
-    return MAX(end - group->read_by, use->delay + delay);
-}
-
 /* What every issue group does to its scheduler. */
 ALWAYS_INLINE void take_issue_slots(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Stall reason,
                                     bool records, Cycle now)
@@ -77,13 +44,16 @@ ALWAYS_INLINE void take_issue_slots(Sm *sm, Scheduler *scheduler, WarpSlot *warp
     const IssueGroup *group = warp->group;
     uint64_t *stalls = sm->group_stalls[group->index];
     charge_wait(stalls, scheduler, warp, reason, now);
-    const bool follows = now == scheduler->free;
-    const int32_t delay = take_banks(scheduler, group, warp->slot, follows, now);
+    /* Only an issue in the very next slot meets what the last one holds. */
+    const unsigned held = scheduler->held & -(now == scheduler->free);
+    const BankUse *use = &group->banks[scheduler->last_slot == warp->slot];
+    const int32_t delay = take_banks(scheduler, use, held & use->refilled, group->read_by, now);
     if (records)
         record_issue(sm, warp, now, delay);
-    take_pipes(scheduler, &group->pipes,
-               takes_heavy_half(scheduler, group, follows) ? group->slots + 1 : PIPE_UNUSED, delay,
-               now);
+    const size_t after_light = held / TOOK_LIGHT;
+    take_pipes(scheduler, &group->pipes, group->heavy_until[after_light], delay, now);
+    scheduler->last_slot = warp->slot;
+    scheduler->held = group->holds[after_light];
     stalls[STALL_DISPATCH] += delay;
     scheduler->free = now + delay + group->slots;
     warp->free = now + delay + group->duration;
@@ -97,8 +67,8 @@ ALWAYS_INLINE uint16_t priority_after_issue(const Sm *sm, const Scheduler *sched
 {
     const int64_t opens = (int32_t)(scheduler->gates[warp->group->gate] - scheduler->free);
     const int64_t wait = MAX(opens, (int64_t)(warp->ready - scheduler->free));
-    return (wait <= sm->greedy_within) | warp->group->keeps_turn ? rank_priority(0)
-                                                                 : warp->priority;
+    const bool stays = (wait <= sm->greedy_within) | warp->group->keeps_turn;
+    return warp->priority & (stays - 1); /* the best rank, with no branch */
 }
 
 /* After take_issue_slots, for any issue group. */

@@ -1,4 +1,5 @@
 libcore_a_SOURCES += sim/sm/advance.c
+libcore_a_SOURCES += sim/sm/arrivals.c sim/sm/arrivals.h
 libcore_a_SOURCES += sim/sm/async.c sim/sm/async.h
 libcore_a_SOURCES += sim/sm/blocks.c sim/sm/blocks.h
 libcore_a_SOURCES += sim/sm/constants.c sim/sm/constants.h
@@ -12,6 +13,7 @@ libcore_a_SOURCES += sim/sm/plan.h
 libcore_a_SOURCES += sim/sm/port.c sim/sm/port.h
 libcore_a_SOURCES += sim/sm/prefetch.c sim/sm/prefetch.h
 libcore_a_SOURCES += sim/sm/record.c sim/sm/record.h
+libcore_a_SOURCES += sim/sm/register_file.h
 libcore_a_SOURCES += sim/sm/run_ahead.c sim/sm/run_ahead.h
 libcore_a_SOURCES += sim/sm/scheduler.c sim/sm/scheduler.h
 libcore_a_SOURCES += sim/sm/slots.h

@@ -4,16 +4,10 @@ void lsu_init(Lsu *lsu, const Arch *arch, Scheduler *schedulers)
 {
     *lsu = (Lsu){
         .arch = arch, .schedulers = schedulers, .l1_pipe = arch->shared_carve_outs.count == 0};
-    lsu->starts = g_new0(Cycle, arch->lsu_shared_queue);
+    g_assert(MAX(arch->lsu_queue, arch->lsu_shared_queue) <= LONGEST_LSU_QUEUE);
+    lsu->shared_queue.length = arch->lsu_shared_queue;
     for (unsigned i = 0; i < arch->sm_schedulers; i++)
-        lsu->queues[i].leaves = g_new0(Cycle, arch->lsu_queue);
-}
-
-void lsu_destroy(Lsu *lsu)
-{
-    g_free(lsu->starts);
-    for (unsigned i = 0; i < MOST_SCHEDULERS; i++)
-        g_free(lsu->queues[i].leaves);
+        lsu->queues[i].entries.length = arch->lsu_queue;
 }
 
 void lsu_follow_credits(Lsu *lsu, Port *port, Cycle now)
@@ -22,7 +16,8 @@ void lsu_follow_credits(Lsu *lsu, Port *port, Cycle now)
     lsu->credits_at = port_credits_at(port);
     if (later(before, lsu->credits_at) != NEVER)
         return;
-    const Cycle opens = now + (lsu->credits_at == NEVER ? GATE_CLOSED : 0);
+    lsu->global_delay = lsu->credits_at == NEVER ? GATE_CLOSED : 0;
+    const Cycle opens = now + lsu->global_delay;
     for (unsigned i = 0; i < lsu->arch->sm_schedulers; i++) {
         Scheduler *scheduler = &lsu->schedulers[i];
         scheduler->gates[GATE_GLOBAL] =

@@ -8,11 +8,30 @@
 
 enum { GATE_CLOSED = 1 << 29 }; /* how far off a gate is put whose time is not known */
 
-/* A scheduler's way into the pipe and back. */
+enum { LONGEST_LSU_QUEUE = 64 };
+
+/* When each of a queue's entries is taken: a ring. */
 typedef struct {
-    Cycle *leaves; /* a ring: when each entry of its queue is taken */
-    uint32_t oldest;
+    uint32_t oldest, length;
+    Cycle taken[LONGEST_LSU_QUEUE];
+} QueueTimes;
+
+static inline Cycle queue_oldest(const QueueTimes *queue)
+{
+    return queue->taken[queue->oldest];
+}
+
+static inline void queue_add(QueueTimes *queue, Cycle taken)
+{
+    const uint32_t next = queue->oldest + 1;
+    queue->taken[queue->oldest] = taken;
+    queue->oldest = next & -(next != queue->length);
+}
+
+/* A scheduler's way into the pipe and back. */
+typedef struct __attribute__((aligned(HOST_LINE))) {
     Cycle operands_free, results_free;
+    QueueTimes entries;
 } LsuQueue;
 
 typedef struct {
@@ -20,13 +39,13 @@ typedef struct {
     Scheduler *schedulers; /* whose gates it closes while it is full */
     Cycle pipe_free[2];    /* for shared memory, and for L1 where that is apart */
     unsigned l1_pipe;      /* which of those L1 uses */
+    uint32_t global_delay; /* of its gate beyond shared memory's: GATE_CLOSED, or 0 */
     Cycle banks_free;      /* shared memory, with the asynchronous units' share too */
     Cycle tags_free;       /* L1's tag banks */
     uint64_t tag_cycles;   /* for which they were busy */
     uint64_t busy_cycles;  /* for which the warps have held the pipe */
     Cycle credits_at;      /* when the link takes more requests to L2; NEVER if unknown */
-    uint32_t oldest;
-    Cycle *starts; /* a ring: when the pipe takes each entry of the shared queue */
+    QueueTimes shared_queue;
     LsuQueue queues[MOST_SCHEDULERS];
 } Lsu;
 
@@ -36,7 +55,6 @@ typedef struct {
 } PipeTime;
 
 void lsu_init(Lsu *lsu, const Arch *arch, Scheduler *schedulers);
-void lsu_destroy(Lsu *lsu);
 
 /* Holds back global accesses while it is not known when the link will have credits for them. */
 void lsu_follow_credits(Lsu *lsu, Port *port, Cycle now);
@@ -93,8 +111,8 @@ static inline PipeTime lsu_enter(Lsu *lsu, WarpSlot *warp, const IssueGroup *gro
     const Arch *arch = lsu->arch;
     LsuQueue *queue = &lsu->queues[warp->scheduler_index];
     Scheduler *scheduler = warp->scheduler;
-    const Cycle sent = take_turn(&queue->operands_free, later(now, lsu->starts[lsu->oldest]),
-                                 group->operand_cycles);
+    const Cycle sent = take_turn(
+        &queue->operands_free, later(now, queue_oldest(&lsu->shared_queue)), group->operand_cycles);
     /* The pipe serves the other queues while this one's operands are on their way. */
     Cycle charged = take_turn(&lsu->pipe_free[tags ? lsu->l1_pipe : 0], now, cycles);
     if (tags)
@@ -106,13 +124,11 @@ static inline PipeTime lsu_enter(Lsu *lsu, WarpSlot *warp, const IssueGroup *gro
     lsu->busy_cycles += cycles;
     lsu->tag_cycles += tags;
 
-    lsu->starts[lsu->oldest] = start - lookup;
-    lsu->oldest = lsu->oldest + 1 == arch->lsu_shared_queue ? 0 : lsu->oldest + 1;
-    queue->leaves[queue->oldest] = sent;
-    queue->oldest = queue->oldest + 1 == arch->lsu_queue ? 0 : queue->oldest + 1;
-    const Cycle opens = later(queue->leaves[queue->oldest], now);
+    queue_add(&lsu->shared_queue, start - lookup);
+    queue_add(&queue->entries, sent);
+    const Cycle opens = later(queue_oldest(&queue->entries), now);
     scheduler->gates[GATE_SHARED] = (uint32_t)opens;
-    scheduler->gates[GATE_GLOBAL] = (uint32_t)opens + (lsu->credits_at == NEVER) * GATE_CLOSED;
+    scheduler->gates[GATE_GLOBAL] = (uint32_t)opens + lsu->global_delay;
     set_scoreboard(warp, group->read_scoreboard,
                    sent + group->operand_cycles + arch->lsu_release_latency);
     return (PipeTime){start, charged};

@@ -5,6 +5,7 @@
 #include "sim/common/pool.h"
 #include "sim/metrics/tally.h"
 #include "sim/program/coalesce.h"
+#include "sim/sm/arrivals.h"
 #include "sim/sm/scheduler.h"
 
 typedef struct Sm Sm;
@@ -38,6 +39,7 @@ typedef struct {
     Executor *executor;
     Coalescer coalescer;
     Trace traces[WAVE_WARPS];
+    ArrivalSorter sorter;
     Pool pool; /* for what grows in the SMs that it advances */
     Tally tally;
     uint64_t (*group_stalls)[STALL_COUNT];

@@ -22,7 +22,7 @@ void port_init(Port *port, const Arch *arch, unsigned sm, uint32_t read_limit)
 void port_destroy(Port *port)
 {
     g_free(port->requests.items);
-    g_free(port->arrivals.events);
+    g_free(port->arrivals.coming.items);
     g_free(port->reads.serials.items);
     g_free(port->writes.serials.items);
 }
@@ -95,18 +95,24 @@ Cycle port_next_arrival(Port *port)
         else if (!returns_data(request))
             port->last_written = later(port->last_written, request->answered);
         if (request->waiter)
-            agenda_add(&port->arrivals, request->answered, port->noticed);
+            arrivals_add(&port->arrivals, request->answered, port->noticed);
         else
             request->received = true;
     }
-    return agenda_next(&port->arrivals, NEVER);
+    return arrivals_next(&port->arrivals);
 }
 
-const Request *port_receive(Port *port, Cycle until)
+void port_list_answers(Port *port, Cycle until, ArrivalSorter *sorter)
 {
-    if (port_next_arrival(port) >= until)
-        return NULL;
-    Request *request = port_request(port, (uint32_t)agenda_take(&port->arrivals).what);
+    port_next_arrival(port);
+    arrivals_take(&port->arrivals, until, sorter);
+    for (uint32_t i = 0; i < sorter->due.count; i++)
+        host_prefetch(&port_request(port, sorter->due.items[i].serial)->waiter);
+}
+
+const Request *port_receive(Port *port, uint32_t serial)
+{
+    Request *request = port_request(port, serial);
     request->received = true;
     if (returns_data(request)) {
         const Tick cost = link_read_time(&port->costs, sector_count(request->sectors));

@@ -4,6 +4,7 @@
 #include "arch/arch.h"
 #include "sim/common/queues.h"
 #include "sim/memory/request.h"
+#include "sim/sm/arrivals.h"
 
 /* Bounds the requests of one kind in flight. Credits return in the order in which they were taken.
  */
@@ -45,7 +46,7 @@ typedef struct {
     Ring requests;
     uint32_t served;  /* L2 has answered those below this serial */
     uint32_t noticed; /* and those below this one are in `arrivals`, or through it */
-    Agenda arrivals;
+    Arrivals arrivals;
     Tick out_free, in_free;
     LinkCosts costs;
     Tick busy_out, busy_in;
@@ -72,8 +73,11 @@ void port_fall_behind(Port *port, Tick leaves);
  * long one that comes at `now` waits to leave. */
 Cycle port_fence_wait(Port *port, const Arch *arch, Cycle now);
 
-/* Takes in the next answer that has a waiter and arrives before `until`, or returns NULL. */
-const Request *port_receive(Port *port, Cycle until);
+/* Lists in `sorter->due` the answers that have a waiter and arrive before `until`. */
+void port_list_answers(Port *port, Cycle until, ArrivalSorter *sorter);
+
+/* Takes in the next of those. */
+const Request *port_receive(Port *port, uint32_t serial);
 
 /* Forgets the requests that were over by `now`. */
 void port_retire(Port *port, Cycle now);

@@ -13,7 +13,8 @@ static void prefetch_link(const Sm *sm)
         host_prefetch(port_request(port, port->requests.head + i));
     if (port->requests.capacity)
         host_prefetch(port_request(port, port->requests.tail));
-    host_prefetch_bytes(port->arrivals.events, port->arrivals.count * sizeof(Event));
+    host_prefetch_bytes(port->arrivals.coming.items,
+                        MIN(port->arrivals.coming.count, REQUESTS_AHEAD) * sizeof(Arrival));
 }
 
 void prefetch_sm(const Sm *sm)
@@ -24,8 +25,10 @@ void prefetch_sm(const Sm *sm)
         host_prefetch(sm->schedulers[i].ready);
         host_prefetch(sm->schedulers[i].gate);
         prefetch_choice(sm, sm->schedulers[i].next);
-        host_prefetch_bytes(sm->lsu.queues[i].leaves, sm->plan->arch->lsu_queue * sizeof(Cycle));
+        host_prefetch_bytes(&sm->lsu.queues[i], offsetof(LsuQueue, entries.taken) +
+                                                    sm->plan->arch->lsu_queue * sizeof(Cycle));
     }
-    host_prefetch_bytes(sm->lsu.starts, sm->plan->arch->lsu_shared_queue * sizeof(Cycle));
+    host_prefetch_bytes(&sm->lsu, offsetof(Lsu, shared_queue.taken) +
+                                      sm->plan->arch->lsu_shared_queue * sizeof(Cycle));
     prefetch_link(sm);
 }

@@ -14,6 +14,7 @@ static inline void prefetch_choice(const Sm *sm, Choice choice)
     const size_t offset = choice_warp(choice) * sizeof(WarpSlot);
     host_prefetch_ahead(sm->warps, offset);
     host_prefetch_ahead(sm->warps, offset + offsetof(WarpSlot, scoreboards));
+    host_prefetch_ahead(sm->warps, offset + offsetof(WarpSlot, end));
 }
 
 /* That, and what the end of a run needs. */

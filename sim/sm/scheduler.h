@@ -30,8 +30,7 @@ typedef struct __attribute__((aligned(HOST_LINE))) {
     uint32_t first_warp, slot_count; /* its share of the SM's warp slots */
     uint32_t resident_warps;
     uint32_t banks_free[BANK_SIDES];
-    uint8_t collectors; /* that the last instruction uses */
-    bool took_light;    /* it was FP32, and went to the light half of the FMA pipe */
+    uint32_t held; /* by the last instruction: see IssueGroup.holds */
     Cycle sfu_free;
 
     _Alignas(HOST_LINE) uint32_t gates[GATE_COUNT]; /* when each opens */
@@ -88,8 +87,7 @@ static inline void scheduler_idle(Scheduler *scheduler, Cycle now)
     if (now <= scheduler->free)
         return;
     scheduler->free = now;
-    scheduler->collectors = 0;
-    scheduler->took_light = false;
+    scheduler->held = 0;
 }
 
 /* Makes a scheduler choose again, since a warp of its may now be ready at `at`. */

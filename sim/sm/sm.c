@@ -49,7 +49,6 @@ void sm_free(Sm *sm)
             sm->plan->source->block_free(sm->blocks[i].block);
     g_free(sm->waiters.ring.items);
     icache_destroy(&sm->icache);
-    lsu_destroy(&sm->lsu);
     constants_destroy(&sm->constants);
     port_destroy(&sm->port);
     g_free(sm->timers.events);
@@ -66,6 +65,7 @@ void sm_worker_init(SmWorker *worker, const SmPlan *plan, const ExecOptions *opt
     worker->executor = plan->source->executor_new(plan->launch, options);
     coalescer_init(&worker->coalescer, plan->arch, plan->program);
     worker->tally = (Tally){0};
+    worker->sorter = (ArrivalSorter){0};
     worker->pool = (Pool){0};
     worker->group_stalls = g_malloc0_n(plan->program->group_count, sizeof *worker->group_stalls);
 }
@@ -75,5 +75,6 @@ void sm_worker_destroy(SmWorker *worker)
     worker->source->executor_free(worker->executor);
     coalescer_destroy(&worker->coalescer);
     g_free(worker->group_stalls);
+    arrival_sorter_destroy(&worker->sorter);
     pool_clear(&worker->pool);
 }

@@ -22,7 +22,6 @@ static inline uint64_t timer_word(TimerKind kind, uint32_t index, uint32_t detai
 
 /* What lies before L1's writes is needed at every advance, and is prefetched. */
 struct Sm {
-    Lsu lsu;
     const SmPlan *plan;
     SmWorker *worker;
     Cycle now, until;
@@ -58,6 +57,7 @@ struct Sm {
     WriteLog *log;
     GString *output;
     Recording *recording; /* usually NULL */
+    Lsu lsu;
     Scheduler schedulers[MOST_SCHEDULERS];
 };
 

@@ -4,7 +4,7 @@
 #include "sim/sm/prefetch.h"
 #include "sim/sm/warps.h"
 
-enum { WAITERS_AHEAD = 3 };
+enum { WAITERS_AHEAD = 3, BATCH = 32 };
 
 static inline Waiter *waiter_at(const Sm *sm, uint32_t serial)
 {
@@ -72,30 +72,37 @@ static inline void prefetch_waiters(Sm *sm, const Request *request)
             host_prefetch(waiter_at(sm, pool->fetched));
 }
 
+/* Answers are taken a batch at a time, so that the host can fetch their waiters side by side. */
+static void receive_batch(Sm *sm, const Arrival *arrivals, unsigned count)
+{
+    const Request *batch[BATCH];
+    for (unsigned i = 0; i < count; i++) {
+        batch[i] = port_receive(&sm->port, arrivals[i].serial);
+        prefetch_waiters(sm, batch[i]);
+    }
+    for (unsigned i = 0; i < count; i++)
+        prefetch_owner(waiter_at(sm, batch[i]->waiter));
+    for (unsigned i = 0; i < count; i++) {
+        answer(sm, waiter_at(sm, batch[i]->waiter), batch[i]->answered);
+        for (uint32_t joiner = batch[i]->joiners; joiner;) {
+            Waiter *waiter = waiter_at(sm, joiner);
+            joiner = waiter->next_joiner;
+            if (joiner)
+                prefetch_owner(waiter_at(sm, joiner));
+            answer(sm, waiter, batch[i]->answered);
+        }
+    }
+}
+
 void receive_answers(Sm *sm, Cycle until)
 {
-    enum { BATCH = 32 };
-    const Request *batch[BATCH];
     Ring *ring = &sm->waiters.ring;
     if (!ring_holds(ring, sm->waiters.fetched))
         sm->waiters.fetched = ring->head;
-    for (unsigned count = BATCH; count == BATCH;) {
-        /* Taken a batch at a time, so that the host can fetch their waiters side by side. */
-        for (count = 0; count < BATCH && (batch[count] = port_receive(&sm->port, until)); count++)
-            prefetch_waiters(sm, batch[count]);
-        for (unsigned i = 0; i < count; i++)
-            prefetch_owner(waiter_at(sm, batch[i]->waiter));
-        for (unsigned i = 0; i < count; i++) {
-            answer(sm, waiter_at(sm, batch[i]->waiter), batch[i]->answered);
-            for (uint32_t joiner = batch[i]->joiners; joiner;) {
-                Waiter *waiter = waiter_at(sm, joiner);
-                joiner = waiter->next_joiner;
-                if (joiner)
-                    prefetch_owner(waiter_at(sm, joiner));
-                answer(sm, waiter, batch[i]->answered);
-            }
-        }
-    }
+    port_list_answers(&sm->port, until, &sm->worker->sorter);
+    const ArrivalList *due = &sm->worker->sorter.due;
+    for (uint32_t first = 0; first < due->count; first += BATCH)
+        receive_batch(sm, due->items + first, MIN(due->count - first, BATCH));
     while (ring_length(ring) && waiter_at(sm, ring->head)->ended)
         ring->head++;
 }

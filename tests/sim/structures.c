@@ -85,6 +85,31 @@ Test(sim_queues, an_agenda_gives_events_in_order)
     g_free(agenda.events);
 }
 
+Test(sim_queues, arrivals_come_by_time_and_then_in_order_across_the_32_bit_wrap)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    Arrivals arrivals = {0};
+    ArrivalSorter sorter = {0};
+    Agenda expected = {0};
+    uint32_t serial = 0;
+    for (Cycle now = UINT32_MAX - 20000ULL; now < UINT32_MAX + 20000ULL;) {
+        for (int i = g_rand_int_range(random, 0, 1 << g_rand_int_range(random, 0, 8)); i--;) {
+            const Cycle time = now + g_rand_int_range(random, 0, 900);
+            arrivals_add(&arrivals, time, serial);
+            agenda_add(&expected, time, serial++);
+        }
+        now += g_rand_int_range(random, 1, 600);
+        arrivals_take(&arrivals, now, &sorter);
+        for (uint32_t i = 0; i < sorter.due.count; i++)
+            cr_assert_eq(sorter.due.items[i].serial, agenda_take(&expected).what);
+        cr_assert_geq(arrivals_next(&arrivals), now);
+        cr_assert_eq(arrivals_next(&arrivals), agenda_next(&expected, NEVER));
+    }
+    g_free(arrivals.coming.items);
+    g_free(expected.events);
+    arrival_sorter_destroy(&sorter);
+}
+
 static void pick_fastest(Scheduler *scheduler)
 {
 #ifdef WITH_AVX
