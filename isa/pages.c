@@ -9,12 +9,27 @@
 
 enum { VECTOR_ALIGNMENT = 128, HUGE_PAGE = 2 << 20, LARGEST_ARENA = 32 << 20 };
 
+static size_t whole_pages(size_t bytes)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    return (bytes + page - 1) / page * page;
+}
+
+/* It starts where a huge page does. */
 static void *map_pages(size_t bytes)
 {
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED)
+    if (bytes > SIZE_MAX / 2)
         return NULL;
+    bytes = whole_pages(bytes);
+    char *wide = mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (wide == MAP_FAILED)
+        return NULL;
+    const size_t before = -(uintptr_t)wide % HUGE_PAGE;
+    char *memory = wide + before;
+    if (before)
+        munmap(wide, before);
+    munmap(memory + bytes, HUGE_PAGE - before);
 #ifdef MADV_HUGEPAGE
     madvise(memory, bytes, MADV_HUGEPAGE);
 #endif

@@ -50,9 +50,8 @@ void crossbar_free(Crossbar *crossbar)
 /* The other SMs' requests come between two of one port, which gives the host time to fetch. */
 static inline void prefetch_requests(const L2 *l2, const Port *port)
 {
-    l2_prefetch_line(l2, port_request(port, port->served));
     if (port->served + 1 != port->requests.tail)
-        l2_prefetch_tags(l2, port_request(port, port->served + 1));
+        l2_prefetch(l2, port_request(port, port->served + 1));
     host_prefetch(port_request(port, port->served + 4));
 }
 
@@ -81,6 +80,8 @@ static inline void line_up(Crossbar *crossbar, Inlet *inlet, Cycle start)
 void crossbar_offer(Crossbar *crossbar, Port *port, Cycle start)
 {
     crossbar->inlets[port->sm].port = port;
+    if (port->served != port->requests.tail)
+        l2_prefetch(crossbar->l2, port_request(port, port->served));
     line_up(crossbar, &crossbar->inlets[port->sm], start);
 }
 

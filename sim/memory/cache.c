@@ -15,7 +15,7 @@ void cache_init_ways(Cache *cache, uint64_t lines, unsigned ways, Replacement re
                      .ways = lines / sets,
                      .larger_sets = lines % sets,
                      .replacement = replacement};
-    cache->tags = pages_new(cache_places(cache) * sizeof *cache->tags);
+    cache->tags = pages_new(table_bytes(cache_places(cache) * sizeof *cache->tags));
     cache->recency = g_new(uint64_t, sets);
     for (size_t set = 0; set < sets; set++)
         cache->recency[set] = 0xFEDCBA9876543210U;
@@ -29,7 +29,7 @@ void cache_keep_low_bits(Cache *cache, unsigned bits)
 
 void cache_destroy(Cache *cache)
 {
-    pages_free(cache->tags, cache_places(cache) * sizeof *cache->tags);
+    pages_free(cache->tags, table_bytes(cache_places(cache) * sizeof *cache->tags));
     g_free(cache->recency);
 }
 

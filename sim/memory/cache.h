@@ -31,6 +31,14 @@ typedef struct {
     uint32_t misses; /* which seed the random choice */
 } Cache;
 
+/* What to ask of pages_new for a table that is looked up at random: a large one gets a huge page.
+ */
+static inline size_t table_bytes(size_t bytes)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    return bytes < HUGE_PAGE / 8 ? bytes : (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+}
+
 /* With at most `ways` to a set. */
 void cache_init_ways(Cache *cache, uint64_t lines, unsigned ways, Replacement replacement);
 

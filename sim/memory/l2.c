@@ -354,26 +354,27 @@ Tick l2_serve(L2 *l2, Request *request)
     return transit.now + (request->kind == REQUEST_READ ? 0 : transit.taken);
 }
 
-void l2_prefetch_tags(const L2 *l2, const Request *request)
+static inline void prefetch_set(const Partition *partition, size_t set)
 {
-    Partition *near = near_partition(l2, request);
-    cache_prefetch(&near->cache, request->line);
-    for (uint32_t i = 0; i < l2->arch->l2_partitions && !l2->arch->l2_private; i++)
-        if (&l2->partitions[i] != near)
-            cache_prefetch(&l2->partitions[i].cache, request->line);
-    host_prefetch(flight_of(l2, request));
+    const size_t first = set * partition->cache.stride;
+    host_prefetch(&partition->cache.tags[first]);
+    host_prefetch(&partition->cache.recency[set]);
+    host_prefetch(&partition->lines[first]);
+    host_prefetch(&partition->lines[first + partition->cache.stride - 1]);
 }
 
-void l2_prefetch_line(const L2 *l2, const Request *request)
+void l2_prefetch(const L2 *l2, const Request *request)
 {
-    Partition *near = near_partition(l2, request);
-    const CacheUse use = cache_peek(&near->cache, request->line);
-    host_prefetch(&near->lines[use.place]);
-    if (use.hit && request->kind == REQUEST_READ)
+    Partition *near = near_partition(l2, request), *home = home_partition(l2, near, request->line);
+    const size_t set = cache_set(&near->cache, request->line); /* in every partition */
+    prefetch_set(near, set);
+    prefetch_set(home, set);
+    if (request->kind == REQUEST_READ) {
+        host_prefetch(flight_of(l2, request));
         return;
-    Partition *home = home_partition(l2, near, request->line);
-    if (home != near)
-        host_prefetch(&home->lines[cache_peek(&home->cache, request->line).place]);
+    }
+    for (uint32_t i = 0; i < l2->arch->l2_partitions && !l2->arch->l2_private; i++)
+        host_prefetch(&l2->partitions[i].cache.tags[set * near->cache.stride]);
 }
 
 Cycle l2_finish(L2 *l2, Cycle now)

@@ -25,9 +25,8 @@ Cycle l2_lookahead(const L2 *l2);
 /* Requests come in the order in which they were sent. Returns when this one leaves the crossbar. */
 Tick l2_serve(L2 *l2, Request *request);
 
-/* Ask the host for what l2_serve will touch: first the tags, and some time later the line. */
-void l2_prefetch_tags(const L2 *l2, const Request *request);
-void l2_prefetch_line(const L2 *l2, const Request *request);
+/* Asks the host for what l2_serve will touch. */
+void l2_prefetch(const L2 *l2, const Request *request);
 
 /* Ends a launch whose last block ended at `now`. Private partitions write back what they changed,
  * which drops the others' copies. Returns when that is done. */

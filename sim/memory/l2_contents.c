@@ -21,7 +21,7 @@ L2 *l2_new(const Arch *arch, const Topology *topology)
         Partition *partition = &l2->partitions[i];
         cache_init_ways(&partition->cache, lines, arch->l2_ways, arch->l2_replacement);
         cache_keep_low_bits(&partition->cache, lines_shift(arch->l2_unhashed));
-        partition->lines = pages_new(cache_places(&partition->cache) * sizeof(Line));
+        partition->lines = pages_new(table_bytes(cache_places(&partition->cache) * sizeof(Line)));
         partition->fabric = g_new(Link, l2->links);
         partition->slices = g_new(Slice, l2->slices);
         partition->waiting = g_new(Tick, (size_t)l2->slices * arch->l2_waiting_writes);
@@ -34,7 +34,8 @@ L2 *l2_new(const Arch *arch, const Topology *topology)
 void l2_free(L2 *l2)
 {
     for (uint32_t i = 0; i < l2->arch->l2_partitions; i++) {
-        pages_free(l2->partitions[i].lines, cache_places(&l2->partitions[i].cache) * sizeof(Line));
+        pages_free(l2->partitions[i].lines,
+                   table_bytes(cache_places(&l2->partitions[i].cache) * sizeof(Line)));
         cache_destroy(&l2->partitions[i].cache);
         g_free(l2->partitions[i].fabric);
         g_free(l2->partitions[i].slices);

@@ -1,6 +1,8 @@
 /* Gathers the lanes of an access into the lines and sectors that it touches. */
 #pragma once
 
+#include <string.h>
+
 #include "sim/memory/request.h"
 #include "sim/program/banks.h"
 
@@ -21,6 +23,9 @@ AtomicPackets atomic_packets(const LineUse *use);
 
 static inline unsigned line_sectors(const LineUse *use)
 {
-    return (use->bytes[0] != 0) | (use->bytes[1] != 0) << 1 | (use->bytes[2] != 0) << 2 |
-           (use->bytes[3] != 0) << 3;
+    uint32_t bytes;
+    memcpy(&bytes, use->bytes, sizeof bytes);
+    /* Each byte's top bit says whether it is set, and the product gathers those. */
+    const uint32_t tops = (((bytes & 0x7F7F7F7FU) + 0x7F7F7F7FU) | bytes) & 0x80808080U;
+    return tops * 0x00204081U >> 28;
 }

@@ -27,24 +27,6 @@ void port_destroy(Port *port)
     g_free(port->writes.serials.items);
 }
 
-uint32_t port_send(Port *port, Request request, Cycle now, Credits *credits)
-{
-    const Tick whole = link_request_time(&port->costs, &request),
-               cost = whole - sooner(port->refund, whole);
-    port->refund -= whole - cost;
-    const uint32_t serial = port->requests.tail;
-    port->busy_out += cost;
-    request.sent = take_turn(&port->out_free, now * TICKS_PER_CYCLE, cost) / TICKS_PER_CYCLE;
-    request.sm = port->sm;
-    *ring_push(&port->requests, Request) = request;
-    host_prefetch(port_request(port, serial + 6));
-    if (credits) {
-        *ring_push(&credits->serials, uint32_t) = serial;
-        credits->serials.head += ring_length(&credits->serials) > credits->limit;
-    }
-    return serial;
-}
-
 void port_add_to_write(Port *port, uint32_t serial, Request request, Cycle now)
 {
     if (port_is_answered(port, serial)) {

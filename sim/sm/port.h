@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arch/arch.h"
+#include "sim/common/host.h"
 #include "sim/common/queues.h"
 #include "sim/memory/request.h"
 #include "sim/sm/arrivals.h"
@@ -60,9 +61,6 @@ typedef struct {
 void port_init(Port *port, const Arch *arch, unsigned sm, uint32_t read_limit);
 void port_destroy(Port *port);
 
-/* Queues a request that is ready at `now`, and returns its serial. `credits` may be NULL. */
-uint32_t port_send(Port *port, Request request, Cycle now, Credits *credits);
-
 /* Adds a store's bytes to the write of that serial, whose sectors are in `request.held`. */
 void port_add_to_write(Port *port, uint32_t serial, Request request, Cycle now);
 
@@ -88,6 +86,27 @@ Cycle port_credits_at(Port *port);
 static inline Request *port_request(const Port *port, uint32_t serial)
 {
     return ring_at(&port->requests, Request, serial);
+}
+
+/* Queues a request that is ready at `now`, and returns its serial. `credits` may be NULL. */
+__attribute__((always_inline)) static inline uint32_t port_send(Port *port, Request request,
+                                                                Cycle now, Credits *credits)
+{
+    const Tick whole = link_request_time(&port->costs, &request),
+               cost = whole - sooner(port->refund, whole);
+    port->refund -= whole - cost;
+    const uint32_t serial = port->requests.tail;
+    port->busy_out += cost;
+    Request *queued = ring_push(&port->requests, Request);
+    *queued = request;
+    queued->sent = take_turn(&port->out_free, now * TICKS_PER_CYCLE, cost) / TICKS_PER_CYCLE;
+    queued->sm = port->sm;
+    host_prefetch(port_request(port, serial + 6));
+    if (credits) {
+        *ring_push(&credits->serials, uint32_t) = serial;
+        credits->serials.head += ring_length(&credits->serials) > credits->limit;
+    }
+    return serial;
 }
 
 /* Whether L2 has answered the request. When it arrives is then near enough known, which spares most
