@@ -1,5 +1,6 @@
 #include "sim/engine/engine.h"
 
+#include <math.h>
 #include <stdatomic.h>
 
 #include "base/error.h"
@@ -128,6 +129,14 @@ static void advance_share(void *context, unsigned worker)
     }
 }
 
+static void share_out(Engine *engine, PoolJob job, void *context)
+{
+    if (engine->threads > 1 && engine->due_count > 1)
+        thread_pool_run(engine->pool, job, context);
+    else
+        job(context, 0);
+}
+
 static void advance_clusters(Engine *engine, Cycle end)
 {
     engine->due_count = 0;
@@ -141,15 +150,12 @@ static void advance_clusters(Engine *engine, Cycle end)
         share->end = engine->due_count;
     }
     const double start_s = host_seconds(engine->times);
-    if (engine->threads > 1 && engine->due_count > 1)
-        thread_pool_run(engine->pool, advance_share, engine);
-    else
-        advance_share(engine, 0);
+    share_out(engine, advance_share, engine);
     if (engine->times && engine->due_count > 1)
         engine->times->shared_s += host_seconds(engine->times) - start_s;
 }
 
-static bool commit(Engine *engine, GError **error)
+static void commit(Engine *engine, GError **error)
 {
     for (uint32_t i = 0; i < engine->due_count; i++) {
         Cluster *cluster = engine->due[i];
@@ -162,11 +168,10 @@ static bool commit(Engine *engine, GError **error)
             }
             if (sm->fault) {
                 g_propagate_error(error, g_steal_pointer(&sm->fault));
-                return false;
+                return;
             }
         }
     }
-    return true;
 }
 
 static void serve_requests(Engine *engine, Cycle end)
@@ -176,6 +181,37 @@ static void serve_requests(Engine *engine, Cycle end)
         for (uint32_t i = 0; cluster->next_event < end && i < cluster->count; i++)
             crossbar_offer(engine->crossbar, &cluster->sms[i]->port, engine->window.start);
     crossbar_carry(engine->crossbar, engine->window.start);
+}
+
+/* Stores are committed while L2 answers, by another thread if one is free. */
+typedef struct {
+    Engine *engine;
+    Cycle end;
+    atomic_bool commit_taken;
+    GError *fault;
+} Exchange;
+
+static void exchange_share(void *context, unsigned worker)
+{
+    Exchange *exchange = context;
+    HostTimes *times = worker == 0 ? exchange->engine->times : NULL;
+    const double start_s = host_seconds(times);
+    if (worker == 0)
+        serve_requests(exchange->engine, exchange->end);
+    const double served_s = host_seconds(times);
+    if (!atomic_exchange(&exchange->commit_taken, true))
+        commit(exchange->engine, &exchange->fault);
+    if (times)
+        times->shared_s += fmin(served_s - start_s, host_seconds(times) - served_s);
+}
+
+static bool exchange(Engine *engine, Cycle end, GError **error)
+{
+    Exchange exchange = {engine, end, false, NULL};
+    share_out(engine, exchange_share, &exchange);
+    if (exchange.fault)
+        g_propagate_error(error, exchange.fault);
+    return !exchange.fault;
 }
 
 uint64_t engine_finished_blocks(const Engine *engine)
@@ -213,9 +249,8 @@ bool engine_step(Engine *engine, bool *done, GError **error)
     const Cycle end = window->start + window->lookahead;
     window->dispatching = engine->dispatcher.next < engine->dispatcher.total;
     advance_clusters(engine, end);
-    if (!commit(engine, error))
+    if (!exchange(engine, end, error))
         return false;
-    serve_requests(engine, end);
     Cycle next = dispatch(&engine->dispatcher, engine->clusters, engine->cluster_count, end);
     for (uint32_t i = 0; i < engine->cluster_count; i++) {
         Cluster *cluster = &engine->clusters[i];
