@@ -1,6 +1,7 @@
 #include "sim/program/groups.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "sim/common/policy.h"
 #include "sim/program/accesses.h"
@@ -92,8 +93,7 @@ static void add_group(Grouper *grouper, IssueGroup group)
 {
     group.index = grouper->groups->len;
     for (unsigned gate = 0; gate < GATE_COUNT; gate++)
-        group.pipes.end[gate] = PIPE_UNUSED;
-    group.heavy_until[0] = group.heavy_until[1] = PIPE_UNUSED;
+        grouper->ends[gate] = group.pipes.end[0][gate] = group.pipes.end[1][gate] = PIPE_UNUSED;
     unsigned waits = group.waits;
     for (unsigned i = 0; i < G_N_ELEMENTS(group.awaited); i++, waits &= waits - 1)
         group.awaited[i] = waits ? __builtin_ctz(waits) : i ? group.awaited[0] : grouper->unset;
@@ -154,11 +154,11 @@ static void begin_group(Grouper *grouper, uint32_t pc)
     grouper->reuse[0] = (ReuseCache){0};
 }
 
-static unsigned pipes_taken(const IssueGroup *group)
+static unsigned pipes_taken(const Grouper *grouper)
 {
     unsigned count = 0;
     for (unsigned gate = 0; gate < GATE_COUNT; gate++)
-        count += group->pipes.end[gate] != PIPE_UNUSED;
+        count += grouper->ends[gate] != PIPE_UNUSED;
     return count;
 }
 
@@ -179,16 +179,16 @@ static bool can_join(const Grouper *grouper, const Inst *inst)
         return false;
     if (grouper->longest[cost.gate] > group->slots + 1U)
         return false;
-    if (group->pipes.end[cost.gate] == PIPE_UNUSED)
-        return pipes_taken(group) < GROUP_PIPES || !closes_gate(&cost);
-    return group->pipes.end[cost.gate] <= group->slots;
+    if (grouper->ends[cost.gate] == PIPE_UNUSED)
+        return pipes_taken(grouper) < GROUP_PIPES || !closes_gate(&cost);
+    return grouper->ends[cost.gate] <= group->slots;
 }
 
 static void take_pipe(Grouper *grouper, IssueGroup *group, Gate gate, double interval)
 {
     const unsigned cycles = whole_cycles(&grouper->owed[gate], interval);
     group->pipes.busy[gate] = (int32_t)MIN(group->pipes.busy[gate] + cycles, UINT16_MAX);
-    group->pipes.end[gate] = (int32_t)MIN(group->slots + cycles, UINT16_MAX);
+    grouper->ends[gate] = (int32_t)MIN(group->slots + cycles, UINT16_MAX);
 }
 
 /* An instruction keeps its collectors to the end of its window, so the next can read into them only
@@ -241,13 +241,15 @@ static unsigned read_sources(Grouper *grouper, IssueGroup *group, uint32_t pc)
 
 /* FP32 goes to the light half of the FMA pipe unless it did in the cycle before. The heavy half
  * alone multiplies integers. */
-static void choose_halves(IssueGroup *group)
+static void choose_halves(const Grouper *grouper, IssueGroup *group)
 {
     for (unsigned after_light = 0; after_light < 2; after_light++) {
         const bool goes_on = after_light && group->fp32_run == group->slots;
         const bool light = (group->fp32_run + goes_on) % 2, fp32 = group->fp32_run;
         group->holds[after_light] = group->collectors | (fp32 && light ? TOOK_LIGHT : 0);
-        group->heavy_until[after_light] = fp32 && !light ? group->slots + 1 : PIPE_UNUSED;
+        int32_t *ends = memcpy(group->pipes.end[after_light], grouper->ends, sizeof grouper->ends);
+        if (fp32 && !light)
+            ends[GATE_MULTIPLY] = MAX(ends[GATE_MULTIPLY], group->slots + 1);
     }
 }
 
@@ -269,7 +271,7 @@ void grouper_add(Grouper *grouper, uint32_t pc)
         group->slots += cost.slots;
         group->duration = MIN(group->duration + warp_cycles(arch, inst), UINT16_MAX);
     }
-    choose_halves(group);
+    choose_halves(grouper, group);
     grouper->open = group->duration == group->slots && group->counted_kind != ISSUE_OTHER &&
                     group->slots < arch->issue_batch && warp_policy(arch->sm_scheduler)->greedy &&
                     MAX(group->banks[0].end[0], group->banks[0].end[1]) < LONGEST_GROUP;

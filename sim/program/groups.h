@@ -28,12 +28,14 @@ enum { TOOK_LIGHT = 1 << BANK_SIDES * SIDE_COLLECTORS };
 /* Cycles of work for each pipe, and when that ends if it was idle: PIPE_UNUSED if it has none. Here
  * and below, times count from the group's issue. */
 typedef struct {
-    int32_t busy[GATE_COUNT], end[GATE_COUNT];
+    int32_t busy[GATE_COUNT];
+    int32_t end[2]
+               [GATE_COUNT]; /* by whether the instruction before took the FMA pipe's light half */
 } PipeUse;
 
 /* The same for the sides of the register file. How the first instruction fares depends on the one
  * that was issued before it, so its reads are apart from `busy`. */
-typedef struct {
+typedef struct __attribute__((aligned(16))) {
     uint8_t first[BANK_SIDES], busy[BANK_SIDES], end[BANK_SIDES];
     uint8_t blocked[BANK_SIDES]; /* when the first reads into collectors that the one before uses */
     uint8_t refilled;            /* the first's collectors */
@@ -62,10 +64,8 @@ typedef struct {
     bool keeps_turn;    /* a store after another, with no yield between */
     uint8_t collectors; /* of its last instruction */
     uint8_t fp32_run;   /* how many of its last instructions may take either half of the FMA pipe */
-    /* These two are by whether the instruction before took the light half of the FMA pipe. */
-    uint8_t holds[2];       /* `collectors`, and TOOK_LIGHT if it ends on that half */
-    int32_t heavy_until[2]; /* if it ends on the other half; or PIPE_UNUSED */
-    BankUse banks[2]; /* after another warp's instruction; after its own, with the reuse cache */
+    uint8_t holds[2];   /* `collectors`, and TOOK_LIGHT if it ends on that half; as PipeUse.end */
+    BankUse banks[2];   /* after another warp's instruction; after its own, with the reuse cache */
     PipeUse pipes;
 } IssueGroup;
 
@@ -78,6 +78,7 @@ typedef struct {
     double owed[GATE_COUNT];      /* fractions of a cycle not yet charged to each pipe */
     ReuseCache reuse[2];          /* as IssueGroup.banks */
     uint8_t unread, unset;        /* scoreboards that the kernel leaves unused, or NO_SCOREBOARD */
+    int32_t ends[GATE_COUNT];     /* of the last group's own instructions in each pipe */
     bool storing;                 /* the next store keeps the warp's turn */
     bool open;                    /* the last group may take more */
 } Grouper;

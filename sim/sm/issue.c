@@ -24,15 +24,13 @@ ALWAYS_INLINE void charge_wait(uint64_t *stalls, const Scheduler *scheduler, con
 
 /* The arithmetic pipes stand still for as long as the register file holds up the scheduler. */
 ALWAYS_INLINE void take_pipes(Scheduler *restrict scheduler, const PipeUse *restrict pipes,
-                              int32_t heavy_until, int32_t delay, Cycle now)
+                              size_t after_light, int32_t delay, Cycle now)
 {
-    static const int32_t heavy[GATE_COUNT] = {[GATE_MULTIPLY] = -1};
     static const int32_t halts[GATE_COUNT] = {
         [GATE_ALU] = -1, [GATE_MULTIPLY] = -1, [GATE_FP64] = -1};
     for (unsigned gate = 0; gate < GATE_COUNT; gate++) {
         int32_t end = (int32_t)(scheduler->gates[gate] - (uint32_t)now) + pipes->busy[gate];
-        end = MAX(end, pipes->end[gate]);
-        end = MAX(end, (heavy_until & heavy[gate]) | (PIPE_UNUSED & ~heavy[gate]));
+        end = MAX(end, pipes->end[after_light][gate]);
         scheduler->gates[gate] = (uint32_t)now + end + (delay & halts[gate] & -(end > 0));
     }
 }
@@ -51,7 +49,7 @@ ALWAYS_INLINE void take_issue_slots(Sm *sm, Scheduler *scheduler, WarpSlot *warp
     if (records)
         record_issue(sm, warp, now, delay);
     const size_t after_light = held / TOOK_LIGHT;
-    take_pipes(scheduler, &group->pipes, group->heavy_until[after_light], delay, now);
+    take_pipes(scheduler, &group->pipes, after_light, delay, now);
     scheduler->last_slot = warp->slot;
     scheduler->held = group->holds[after_light];
     stalls[STALL_DISPATCH] += delay;
@@ -166,7 +164,7 @@ Sm *VECTORIZED(issue_by_turns)(Sm *const *sms, unsigned count)
             return sm;
         }
         const Cycle now = next >> CHOICE_TIME_SHIFT;
-        WarpSlot *warp = &sm->warps[choice_warp(next)];
+        WarpSlot *warp = chosen_warp(sm, next);
         Scheduler *scheduler = sm->to_pick = warp->scheduler;
         if (G_UNLIKELY(next & PICK_AGAIN))
             scheduler_idle(scheduler, now);

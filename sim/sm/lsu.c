@@ -5,9 +5,13 @@ void lsu_init(Lsu *lsu, const Arch *arch, Scheduler *schedulers)
     *lsu = (Lsu){
         .arch = arch, .schedulers = schedulers, .l1_pipe = arch->shared_carve_outs.count == 0};
     g_assert(MAX(arch->lsu_queue, arch->lsu_shared_queue) <= LONGEST_LSU_QUEUE);
-    lsu->shared_queue.length = arch->lsu_shared_queue;
-    for (unsigned i = 0; i < arch->sm_schedulers; i++)
-        lsu->queues[i].entries.length = arch->lsu_queue;
+    lsu->result_cycles = arch->lsu_result_cycles;
+    lsu->release_latency = arch->lsu_release_latency;
+    lsu->shared_queue.last = arch->lsu_shared_queue - 1;
+    for (unsigned i = 0; i < arch->sm_schedulers; i++) {
+        lsu->queues[i].entries.last = arch->lsu_queue - 1;
+        schedulers[i].lsu_queue = &lsu->queues[i];
+    }
 }
 
 void lsu_follow_credits(Lsu *lsu, Port *port, Cycle now)

@@ -12,7 +12,7 @@ enum { LONGEST_LSU_QUEUE = 64 };
 
 /* When each of a queue's entries is taken: a ring. */
 typedef struct {
-    uint32_t oldest, length;
+    size_t oldest, last; /* it is filled downwards, from the last place */
     Cycle taken[LONGEST_LSU_QUEUE];
 } QueueTimes;
 
@@ -21,15 +21,17 @@ static inline Cycle queue_oldest(const QueueTimes *queue)
     return queue->taken[queue->oldest];
 }
 
-static inline void queue_add(QueueTimes *queue, Cycle taken)
+/* It takes the oldest's place. Returns the one that is then the oldest. */
+static inline Cycle queue_add(QueueTimes *queue, Cycle taken)
 {
-    const uint32_t next = queue->oldest + 1;
-    queue->taken[queue->oldest] = taken;
-    queue->oldest = next & -(next != queue->length);
+    const size_t oldest = queue->oldest, next = sooner(oldest - 1, queue->last);
+    queue->taken[oldest] = taken;
+    queue->oldest = next;
+    return queue->taken[next];
 }
 
 /* A scheduler's way into the pipe and back. */
-typedef struct __attribute__((aligned(HOST_LINE))) {
+typedef struct __attribute__((aligned(HOST_LINE))) LsuQueue {
     Cycle operands_free, results_free;
     QueueTimes entries;
 } LsuQueue;
@@ -45,6 +47,7 @@ typedef struct {
     uint64_t tag_cycles;   /* for which they were busy */
     uint64_t busy_cycles;  /* for which the warps have held the pipe */
     Cycle credits_at;      /* when the link takes more requests to L2; NEVER if unknown */
+    Cycle result_cycles, release_latency; /* the keys of those names */
     QueueTimes shared_queue;
     LsuQueue queues[MOST_SCHEDULERS];
 } Lsu;
@@ -105,32 +108,28 @@ static inline double shared_memory_cycles(const Arch *arch, double bytes)
 
 /* `tags` is 0 for what does not go to L1, whose data is not touched until all lines are looked up.
  */
-static inline PipeTime lsu_enter(Lsu *lsu, WarpSlot *warp, const IssueGroup *group, unsigned cycles,
+static inline PipeTime lsu_enter(Lsu *lsu, WarpSlot *warp, const IssueGroup *group, Cycle cycles,
                                  unsigned tags, Cycle now)
 {
-    const Arch *arch = lsu->arch;
-    LsuQueue *queue = &lsu->queues[warp->scheduler_index];
-    Scheduler *scheduler = warp->scheduler;
+    LsuQueue *queue = warp->scheduler->lsu_queue;
     const Cycle sent = take_turn(
         &queue->operands_free, later(now, queue_oldest(&lsu->shared_queue)), group->operand_cycles);
+    set_scoreboard(warp, group->read_scoreboard, queue->operands_free + lsu->release_latency);
+    const uint32_t opens = (uint32_t)later(queue_add(&queue->entries, sent), now);
+    warp->scheduler->gates[GATE_SHARED] = opens;
+    warp->scheduler->gates[GATE_GLOBAL] = opens + lsu->global_delay;
+
     /* The pipe serves the other queues while this one's operands are on their way. */
     Cycle charged = take_turn(&lsu->pipe_free[tags ? lsu->l1_pipe : 0], now, cycles);
     if (tags)
         charged = later(charged, take_turn(&lsu->tags_free, now, tags));
     take_turn(&lsu->banks_free, now, cycles);
-    const Cycle lookup = tags - (tags != 0);
-    const Cycle start = later(later(charged, sent) + lookup, warp->served);
-    warp->served = start + (cycles - 1) * arch->lsu_result_cycles + 1;
     lsu->busy_cycles += cycles;
     lsu->tag_cycles += tags;
-
+    const Cycle lookup = tags - (tags != 0);
+    const Cycle start = later(later(charged, sent) + lookup, warp->served);
     queue_add(&lsu->shared_queue, start - lookup);
-    queue_add(&queue->entries, sent);
-    const Cycle opens = later(queue_oldest(&queue->entries), now);
-    scheduler->gates[GATE_SHARED] = (uint32_t)opens;
-    scheduler->gates[GATE_GLOBAL] = (uint32_t)opens + lsu->global_delay;
-    set_scoreboard(warp, group->read_scoreboard,
-                   sent + group->operand_cycles + arch->lsu_release_latency);
+    warp->served = start + (cycles - 1) * lsu->result_cycles + 1;
     return (PipeTime){start, charged};
 }
 
@@ -142,17 +141,15 @@ static inline void lsu_replay(Lsu *lsu, unsigned more)
     lsu->busy_cycles += more;
 }
 
-/* When the last of the result is in its registers, less the latency of one word. */
-static inline Cycle lsu_return_result(Lsu *lsu, const WarpSlot *warp, const IssueGroup *group,
-                                      PipeTime turn, unsigned cycles)
+/* When the last of the result is in its registers, less the latency of one word. It follows
+ * lsu_enter, which has noted when the last wavefront is served. */
+static inline Cycle lsu_return_result(const Lsu *lsu, const WarpSlot *warp, const IssueGroup *group,
+                                      PipeTime turn)
 {
-    const unsigned each = lsu->arch->lsu_result_cycles;
-    const unsigned words = group->result_words;
-    const Cycle first = take_turn(&lsu->queues[warp->scheduler_index].results_free, turn.charged,
-                                  (Cycle)words * each);
-    return later(later(first, turn.start) + (Cycle)MAX(words, 1) * each,
-                 turn.start + (Cycle)cycles * each) -
-           each;
+    const Cycle first = take_turn(&warp->scheduler->lsu_queue->results_free, turn.charged,
+                                  group->result_words * lsu->result_cycles);
+    const Cycle later_words = group->result_words - (group->result_words != 0);
+    return later(later(first, turn.start) + later_words * lsu->result_cycles, warp->served - 1);
 }
 
 /* An instruction whose result is sure to come `latency` after the pipe is through with it. */
@@ -160,8 +157,7 @@ static inline void lsu_pass(Lsu *lsu, WarpSlot *warp, const IssueGroup *group, u
                             unsigned latency, Cycle now)
 {
     const PipeTime turn = lsu_enter(lsu, warp, group, cycles, 0, now);
-    set_scoreboard(warp, group->scoreboard,
-                   lsu_return_result(lsu, warp, group, turn, cycles) + latency);
+    set_scoreboard(warp, group->scoreboard, lsu_return_result(lsu, warp, group, turn) + latency);
 }
 
 /* Gives shared memory to an asynchronous unit; returns when that is through. */

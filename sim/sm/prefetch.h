@@ -11,7 +11,7 @@ void prefetch_sm(const Sm *sm);
 /* What issuing needs: the start of the slot, and the first scoreboards. */
 static inline void prefetch_choice(const Sm *sm, Choice choice)
 {
-    const size_t offset = choice_warp(choice) * sizeof(WarpSlot);
+    const size_t offset = chosen_offset(choice);
     host_prefetch_ahead(sm->warps, offset);
     host_prefetch_ahead(sm->warps, offset + offsetof(WarpSlot, scoreboards));
     host_prefetch_ahead(sm->warps, offset + offsetof(WarpSlot, end));

@@ -32,6 +32,7 @@ typedef struct __attribute__((aligned(HOST_LINE))) {
     uint32_t banks_free[BANK_SIDES];
     uint32_t held; /* by the last instruction: see IssueGroup.holds */
     Cycle sfu_free;
+    struct LsuQueue *lsu_queue;
 
     _Alignas(HOST_LINE) uint32_t gates[GATE_COUNT]; /* when each opens */
     uint16_t priority[MOST_WARP_SLOTS];

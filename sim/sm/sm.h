@@ -61,6 +61,17 @@ struct Sm {
     Scheduler schedulers[MOST_SCHEDULERS];
 };
 
+/* choice_warp, in bytes. */
+static inline size_t chosen_offset(Choice choice)
+{
+    return (choice & (UINT16_MAX - PICK_AGAIN)) * (sizeof(WarpSlot) / 2);
+}
+
+static inline WarpSlot *chosen_warp(const Sm *sm, Choice choice)
+{
+    return (WarpSlot *)(void *)((char *)sm->warps + chosen_offset(choice));
+}
+
 Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log, Pool *pool);
 void sm_free(Sm *sm);
 
