@@ -90,7 +90,9 @@ static inline void carry(Crossbar *crossbar, Inlet *inlet)
     Port *port = inlet->port;
     Request *request = port_request(port, port->served++);
     const Tick taken = l2_serve(crossbar->l2, request);
-    inlet->free += link_request_time(&port->costs, request);
+    const Tick time = link_request_time(&port->costs, request);
+    inlet->free += time;
+    port->unserved_time -= time;
     for (unsigned words = request_words(request); words--;) {
         inlet->taken[inlet->oldest] = taken;
         inlet->oldest = inlet->oldest + 1 == crossbar->words ? 0 : inlet->oldest + 1;

@@ -177,11 +177,3 @@ __attribute__((always_inline)) static inline CacheUse cache_use(Cache *cache, ui
 {
     return cache_use_in(cache, cache_set(cache, line), line, 0);
 }
-
-/* Asks the host to fetch the line's set. */
-static inline void cache_prefetch(const Cache *cache, uint32_t line)
-{
-    const uint64_t set = cache_set(cache, line);
-    host_prefetch(&cache->tags[set * cache->stride]);
-    host_prefetch(&cache->recency[set]);
-}

@@ -18,6 +18,15 @@ static Partition *near_partition(const L2 *l2, const Request *request)
     return l2->groups[l2->topology->group_of[request->sm]].partition;
 }
 
+static inline void prefetch_set(const Partition *partition, size_t set)
+{
+    const size_t first = set * partition->cache.stride;
+    host_prefetch(&partition->cache.tags[first]);
+    host_prefetch(&partition->cache.recency[set]);
+    host_prefetch(&partition->lines[first]);
+    host_prefetch(&partition->lines[first + partition->cache.stride - 1]);
+}
+
 static void queue_at(Transit *transit, Tick *free_at, Tick cost)
 {
     transit->queued = later(transit->queued, take_turn(free_at, transit->now, cost) - transit->now);
@@ -192,7 +201,8 @@ static Tick clean_oldest(L2 *l2, Partition *home, Recent *recent, const Transit 
                          bool partial)
 {
     const uint32_t oldest = recent_add(recent, transit->line);
-    cache_prefetch(&home->cache, recent->lines[MIN(recent->oldest + 6, recent->count - 1)]);
+    prefetch_set(
+        home, cache_set(&home->cache, recent->lines[MIN(recent->oldest + 6, recent->count - 1)]));
     const uint32_t place =
         oldest == transit->line ? CACHE_ABSENT : cache_find(&home->cache, oldest);
     if (place == CACHE_ABSENT)
@@ -206,6 +216,7 @@ static Tick clean_oldest(L2 *l2, Partition *home, Recent *recent, const Transit 
 static void merge_bytes(Line *entry, const Request *request)
 {
     unsigned written = 0, whole = 0;
+#pragma GCC unroll 4
     for (unsigned i = 0; i < LINE_SECTORS; i++) {
         const unsigned bytes =
             (entry->written >> WRITTEN_BITS * i) % SECTOR_BYTES + request->bytes[i];
@@ -352,15 +363,6 @@ Tick l2_serve(L2 *l2, Request *request)
     request->answered = to_cycles(transit.now + l2->nearest + distance + delay);
     /* Reads are short, and a slice has room for many. */
     return transit.now + (request->kind == REQUEST_READ ? 0 : transit.taken);
-}
-
-static inline void prefetch_set(const Partition *partition, size_t set)
-{
-    const size_t first = set * partition->cache.stride;
-    host_prefetch(&partition->cache.tags[first]);
-    host_prefetch(&partition->cache.recency[set]);
-    host_prefetch(&partition->lines[first]);
-    host_prefetch(&partition->lines[first + partition->cache.stride - 1]);
 }
 
 void l2_prefetch(const L2 *l2, const Request *request)

@@ -39,6 +39,7 @@ void port_add_to_write(Port *port, uint32_t serial, Request request, Cycle now)
     for (unsigned i = 0; i < LINE_SECTORS; i++)
         write->bytes[i] = MIN(write->bytes[i] + request.bytes[i], SECTOR_BYTES);
     const Tick after = link_request_time(&port->costs, write);
+    port->unserved_time += after - before;
     if (after < before) {
         port->refund += before - after;
     } else if (after > before) {
@@ -49,9 +50,7 @@ void port_add_to_write(Port *port, uint32_t serial, Request request, Cycle now)
 
 void port_fall_behind(Port *port, Tick leaves)
 {
-    for (uint32_t serial = port->served; serial != port->requests.tail; serial++)
-        leaves += link_request_time(&port->costs, port_request(port, serial));
-    port->out_free = later(port->out_free, leaves);
+    port->out_free = later(port->out_free, leaves + port->unserved_time);
 }
 
 Cycle port_fence_wait(Port *port, const Arch *arch, Cycle now)

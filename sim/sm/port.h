@@ -53,7 +53,8 @@ typedef struct {
     Tick busy_out, busy_in;
     Cycle last_written; /* when the latest write or reduction is acknowledged */
     Credits reads, writes;
-    Tick refund; /* for masks that writes turned out not to need */
+    Tick unserved_time; /* that the requests which L2 has not seen take to send */
+    Tick refund;        /* for masks that writes turned out not to need */
     Cycle fence_leaves;
     uint16_t sm;
 } Port;
@@ -97,6 +98,7 @@ __attribute__((always_inline)) static inline uint32_t port_send(Port *port, Requ
     port->refund -= whole - cost;
     const uint32_t serial = port->requests.tail;
     port->busy_out += cost;
+    port->unserved_time += whole;
     Request *queued = ring_push(&port->requests, Request);
     *queued = request;
     queued->sent = take_turn(&port->out_free, now * TICKS_PER_CYCLE, cost) / TICKS_PER_CYCLE;

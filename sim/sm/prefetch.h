@@ -29,6 +29,8 @@ static inline void prefetch_warp(const WarpSlot *warp)
 static inline void prefetch_for_group(const Sm *sm, const WarpSlot *warp)
 {
     host_prefetch_ahead(warp->cursor, HOST_LINE);
+    if (warp->cursor == warp->end)
+        host_prefetch(warp->ptx_warps);
     if (warp->group->gate == GATE_GLOBAL && warp->group->counted_kind == ISSUE_ACCESS &&
         !warp->ordered)
         l1_prefetch(sm, warp);

@@ -14,7 +14,11 @@ static void let_go(WriteQueue *queue, const Port *port, Cycle now)
 
 static QueuedWrite *find(WriteQueue *queue, uint32_t line)
 {
-    for (uint32_t at = queue->tail; at-- != queue->head;)
+    /* Most stores find none, which a loop of a fixed length tells in a few vector instructions. */
+    uint32_t matches = 0;
+    for (unsigned i = 0; i < MOST_QUEUED_WRITES; i++)
+        matches += queue->lines[i] == line;
+    for (uint32_t at = queue->tail; matches && at-- != queue->head;)
         if (queue->lines[at % MOST_QUEUED_WRITES] == line)
             return &queue->writes[at % MOST_QUEUED_WRITES];
     return NULL;
