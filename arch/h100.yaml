@@ -83,6 +83,7 @@ branch:
   issue: {value: 5 cycles, basis: measured, source: micro}
   taken: {value: 5 cycles, basis: measured, source: calibrate}
   divergent: {value: 0 cycles, basis: measured, source: calibrate}
+  indirect: {value: 27 cycles, basis: measured, source: probes}
   join: {value: 13 cycles, basis: measured, source: calibrate}
 
 barrier:
@@ -154,8 +155,8 @@ link:
   crossbar_words: {value: 64 words, basis: measured, source: probes}
   buffer: {value: 64 cycles, basis: guessed, source: our estimate}
   spread: {value: 30 cycles, basis: measured, source: micro}
-  merge_window: {value: 200 cycles, basis: guessed, source: cases}
-  merge_reads: {value: 4 reads, basis: measured, source: counters}
+  merge_window: {value: 120 cycles, basis: guessed, source: the way back from L2}
+  merge_reads: {value: 3 reads, basis: measured, source: calibrate}
   merge_writes: {value: 28 lines, basis: measured, source: micro}
   write_hold: {value: 9 cycles, basis: measured, source: counters}
 
@@ -176,16 +177,16 @@ l2:
   slice_width: {value: 64 B, basis: measured, source: micro}
   write_width: {value: 30.8 bytes a cycle, basis: measured, source: calibrate}
   write_cycles: {value: 1 L2 cycles, basis: guessed, source: "as a read; the fabric hides it"}
-  fill_cycles: {value: 0.3 L2 cycles, basis: guessed, source: cases}
+  fill_cycles: {value: 0 L2 cycles, basis: measured, source: micro}
   atomic_cycles: {value: 1.19 L2 cycles, basis: measured, source: calibrate}
   float_atomic_cycles: {value: 2.87 L2 cycles, basis: measured, source: calibrate}
   spread: {value: 60 cycles, basis: measured, source: calibrate}
   far_latency: {value: 220 cycles, basis: measured, source: calibrate}
   fabric_bandwidth: {value: 1.13 TB/s, basis: measured, source: calibrate}
   fabric_slices: {value: 2 slices, basis: guessed, source: 20 links of 32 bytes give that bandwidth}
-  fabric_mask: {value: 0.67 sectors, basis: guessed, source: "a word, as on an SM's link"}
+  fabric_mask: {value: 0.67 sectors, basis: measured, source: calibrate}
   fetch: {value: 64 B, basis: measured, source: micro}
-  partial_lines: {value: 0.13, basis: guessed, source: cases}
+  partial_lines: {value: 0.14, basis: measured, source: probes}
   waiting_writes: {value: 2 writes, basis: measured, source: probes}
   dirty_lines: {value: 0.43, basis: measured, source: calibrate}
 
@@ -215,7 +216,7 @@ dispatch:
   interval: {value: 0.6 ns, basis: measured, source: calibrate}
   round_robin: {value: false, basis: guessed, source: any SM with room takes the next block}
   latency: {value: 283 cycles, basis: measured, source: calibrate}
-  drain_latency: {value: 33 cycles, basis: guessed, source: cases}
+  drain_latency: {value: 4 cycles, basis: measured, source: calibrate}
   warp_cycles: {value: 2 cycles, basis: measured, source: calibrate}
 
 launch:

@@ -446,6 +446,14 @@ static bool narrows_exec(PackedTrace *packed, Reader *const *readers, unsigned c
     return packed->exec && before & ~packed->exec && !(packed->exec & ~before);
 }
 
+/* An indirect branch is issued again for each further target. Returns what that costs. */
+static unsigned place_lanes_of_jump(const Arch *arch, PackedTrace *packed, uint32_t lanes)
+{
+    const bool again = !packed->exit.indirect && packed->unplaced & lanes;
+    packed->unplaced = (packed->unplaced | (packed->exit.indirect ? packed->lanes : 0)) & ~lanes;
+    return again * (arch->branch_issue + arch->branch_taken + arch->branch_indirect);
+}
+
 static inline uint32_t *coalesce_run(Coalescer *coalescer, Reader **readers, unsigned count,
                                      PackedTrace *packed, uint32_t *out)
 {
@@ -456,7 +464,10 @@ static inline uint32_t *coalesce_run(Coalescer *coalescer, Reader **readers, uns
     /* A wavefront that sets its own EXEC pays in instructions for diverging, not in delays. */
     const bool masks = program->code->wave_lanes;
     const uint32_t lanes = masks ? packed->lanes : first->lanes;
-    const RunWord word = {index, MIN(jump_delay(packed, first->pc, lanes), LONGEST_DELAY)};
+    unsigned delay = jump_delay(packed, first->pc, lanes);
+    if (G_UNLIKELY(packed->exit.indirect | packed->unplaced))
+        delay += place_lanes_of_jump(coalescer->arch, packed, lanes);
+    const RunWord word = {index, MIN(delay, LONGEST_DELAY)};
     coalescer->divergent_branches +=
         masks ? narrows_exec(packed, readers, count) : has_diverged(packed, lanes);
     packed->follows_pc = run->pc + run->count;

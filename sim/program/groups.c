@@ -19,7 +19,7 @@ static IssueKind kind_of(const Arch *arch, const Inst *inst)
 {
     if (leaves_access(inst))
         return ISSUE_ACCESS;
-    if (op_traits(inst->op) & (TRAIT_FENCES | TRAIT_ORDERED) ||
+    if (op_traits(inst->op) & (TRAIT_FENCES | TRAIT_ORDERED) || inst->op == OP_JUMP ||
         (inst->op == OP_MATCH && inst->mode == VOTE_ANY))
         return ISSUE_OTHER;
     if (inst->unit == UNIT_SPECIAL)

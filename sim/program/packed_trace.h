@@ -9,7 +9,7 @@ enum { PACKED_WORDS = 384 };
 /* The cycles that it costs to leave a run: for the next, for another, or with only some lanes. */
 typedef struct {
     uint16_t straight, jump, diverged;
-    bool branches;
+    bool branches, indirect;
 } RunExit;
 
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
     uint32_t enough_accesses;   /* for the next piece to fill about PACKED_WORDS */
     uint32_t follows_pc, lanes; /* where the last run ended, and who ran it */
     RunExit exit;
+    uint32_t unplaced;    /* lanes whose target an indirect branch has yet to take */
     uint8_t match_values; /* distinct, in the mean of its latest match.any; 0 if unknown */
     uint64_t exec;        /* in place of `lanes`, for a 64-lane wavefront */
 } PackedTrace;

@@ -53,6 +53,9 @@ static RunExit exit_after(const Arch *arch, const Code *code, const Inst *last)
     const unsigned join = arch->branch_join - MIN(arch->branch_join, arch->branch_issue);
     if (last->op == OP_CONVERGE)
         return (RunExit){.straight = join, .jump = join};
+    const unsigned indirect = arch->branch_taken + arch->branch_indirect;
+    if (last->op == OP_JUMP)
+        return (RunExit){.straight = indirect, .jump = indirect, .indirect = true};
     /* Without convergence barriers, lanes that go straight to the join leave no run there. */
     const unsigned joins = code->is_machine_code ? 0 : arch->branch_join;
     return (RunExit){.jump = arch->branch_taken,

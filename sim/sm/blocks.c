@@ -80,6 +80,7 @@ static void start_warp(Sm *sm, BlockSlot *block, unsigned number, Cycle now)
     if (!warp->packed.enough_accesses)
         warp->packed.enough_accesses = FIRST_ACCESSES;
     warp->packed.lanes = UINT32_MAX;
+    warp->packed.unplaced = 0;
     warp->packed.exit = (RunExit){0};
     warp->packed.exec = 0;
     warp->ptx_warp_count = MIN(ptx_warps, total - number * ptx_warps);

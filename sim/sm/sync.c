@@ -84,6 +84,15 @@ static void use_barrier_object(Sm *sm, WarpSlot *warp, const IssueGroup *group, 
     wake_cluster(warp->block, at + wake_latency(arch), STALL_LONG_SCOREBOARD);
 }
 
+/* Each half of a 64-bit target takes a turn in the constant unit. */
+static void read_target(Sm *sm, WarpSlot *warp, Cycle now)
+{
+    const Cycle turns = 2 * (Cycle)sm->plan->arch->constant_interval;
+    const Cycle wait = take_turn(&sm->constants.free, now, turns) - now;
+    sm->worker->group_stalls[warp->group->index][STALL_BRANCH] += wait;
+    warp->free += wait;
+}
+
 void issue_other(Sm *sm, WarpSlot *warp, const IssueGroup *group, Cycle now)
 {
     const Inst *inst = code_inst(sm->plan->program->code, group->pc);
@@ -104,6 +113,9 @@ void issue_other(Sm *sm, WarpSlot *warp, const IssueGroup *group, Cycle now)
         break;
     case OP_MATCH:
         match_any(sm, warp, group, now);
+        break;
+    case OP_JUMP:
+        read_target(sm, warp, now);
         break;
     case OP_SLEEP:
         sleep_warp(sm, warp, now);

@@ -63,6 +63,9 @@ static const Scene scenes[] = {
      "mad.lo.u32 %r1, %r2, 32, %r1; ld.shared.v4.u32 {%r1, %r2, %r3, %r4}, [%r1];"
      "mad.lo.u32 %r0, %r1, %r2, %r3; xor.b32 %r0, %r0, %r4;",
      .shape = {1, 32, 2}},
+    {"branch.indirect", "h100", "",
+     "rem.u64 %rd1, %rd30, %in; cvt.u32.u64 %r1, %rd1; st.global.u32 [%rd30], %r1;",
+     .shape = {1, 32, 2}, .as_machine_code = true},
     {"branch.*", "h100", "",
      "setp.lt.u32 %p0, %t, 9; @%p0 bra low; setp.gt.u32 %p0, %t, 20; @%p0 bra high;"
      "barrier.sync 0; bra all; low: barrier.sync 0; membar.cta; bra all;"

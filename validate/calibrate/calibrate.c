@@ -48,6 +48,7 @@ static const struct {
     {"branch.taken", WARM},
     {"branch.join", WARM},
     {"branch.divergent", WARM},
+    {"branch.indirect", WARM},
     {"special.latency", WARM},
     {"barrier.interval", WARM},
     {"barrier.latency", WARM},
@@ -81,12 +82,14 @@ static const struct {
     {"link.merge_writes", WARM | CHECK},
     {"l2.clock", WARM},
     {"link.group_requests", WARM},
-    {"link.merge_window", WARM | CHECK},
+    {"link.merge_window", WARM},
     {"l2.write_width", WARM | UNBLOCKED},
     {"l2.fabric_bandwidth", WARM | UNBLOCKED},
     {"l2.fabric_mask", WARM | CHECK},
     {"l2.atomic_cycles", WARM},
     {"l2.float_atomic_cycles", WARM},
+    {"atomics-spread", WARM | UNBLOCKED},
+    {"link.crossbar_words", WARM | CHECK},
     {"l2.interleave", WARM | CHECK},
     {"l2.interleave_turns", WARM | CHECK},
     {"dram.efficiency", COLD},
@@ -98,10 +101,12 @@ static const struct {
     {"dram.write_batch", COLD | CHECK},
     {"l2.fill_cycles", COLD | CHECK},
     {"l2.partial_lines", COLD | CHECK},
+    {"l2.waiting_writes", COLD | CHECK},
     {"l2.far_age", WARM | CHECK},
     {"dispatch.interval", WARM},
     {"dispatch.latency", WARM | SHARED_120K},
     {"dispatch.warp_cycles", WARM | SHARED_120K},
+    {"block-with-store", WARM | SHARED_120K},
     {"launch.flush_time", WARM},
     {"tensor.clock", WARM | HOPPER},
     {"tensor.loaded_clock", WARM | HOPPER},
@@ -136,7 +141,6 @@ static const struct {
     {"dram-slowest-lane", COLD},
     {"dram-write", WARM},
     {"dram-partial-write", WARM},
-    {"atomics-spread", WARM},
     {"register-tiles", WARM},
     {"lsu.result_conflicts", WARM},
     {"shared-wide-loads", WARM},
@@ -144,7 +148,6 @@ static const struct {
     {"local-latency", WARM},
     {"straight-line", WARM},
     {"first-load", COLD},
-    {"block-with-store", WARM | SHARED_120K},
     {"copy-async-latency", WARM | AMPERE},
     {"copy-async-rate", WARM | AMPERE},
     {"ldmatrix-latency", WARM},
@@ -152,6 +155,16 @@ static const struct {
     {"tma-store", WARM | HOPPER},
     {"tma-and-wgmma", WARM | HOPPER},
     {"cluster-barrier", WARM | HOPPER},
+};
+
+/* Those that solve another key than their name says. Stored measurements know them by that name. */
+static const struct {
+    const char *name;
+    unsigned key;
+} other_keys[] = {
+    {"link.merge_window", KEY_link_merge_reads},
+    {"atomics-spread", KEY_l2_fabric_mask},
+    {"block-with-store", KEY_dispatch_drain_latency},
 };
 
 GStrv calibration_microbenchmarks(const json_t *device)
@@ -216,6 +229,9 @@ static bool add_stored(const Measurements *measurements, const char *name, unsig
     if (!(traits & CAPACITY) && !benchmark_of_case(measured, traits & WARM, &benchmark, error))
         return false;
     benchmark.unblocked = traits & UNBLOCKED;
+    for (unsigned i = 0; i < G_N_ELEMENTS(other_keys); i++)
+        if (g_str_equal(name, other_keys[i].name))
+            benchmark.key = &arch_keys[other_keys[i].key];
     if (traits & CHECK)
         benchmark.key = NULL;
     g_array_append_val(benchmarks, benchmark);
