@@ -27,7 +27,9 @@ static void print_fit(const Calibration *calibration, const Fit *fit, FILE *scre
     const Benchmark *benchmark = &fit->benchmark;
     fprintf(screen, "%-26s %12s %+7.1f%%  ", benchmark->name,
             units_format(benchmark->measured, benchmark->quantity).text, 100 * fit->error);
-    const ArchKey *key = arch_key_find(benchmark->name, NULL);
+    const ArchKey *named = arch_key_find(benchmark->name, NULL), *key = benchmark->key ?: named;
+    if (key != named)
+        fprintf(screen, "%s: ", key->name);
     g_autofree char *before = key ? arch_value_text(calibration->before, key) : NULL;
     g_autofree char *after = key ? arch_value_text(calibration->arch, key) : NULL;
     if (!benchmark->key && key != &arch_keys[KEY_l2_size])

@@ -144,6 +144,14 @@ static Arch *calibrated_unchanged(Scratch *scratch, const char *gpu)
     return arch;
 }
 
+Test(validate_calibrate, a_microbenchmark_says_which_key_it_solves_if_it_has_another_name)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Outcome) outcome =
+        run_warpglass(scratch, "calibrate h100-micro --only block-with-store");
+    assert_outcome(outcome, 0, "dispatch.drain_latency: ");
+}
+
 Test(validate_calibrate, the_very_device_of_a_file_keeps_what_is_not_determined_or_is_confirmed)
 {
     g_autoptr(Scratch) scratch = scratch_new();
