@@ -184,11 +184,11 @@ l2:
   far_latency: {value: 220 cycles, basis: measured, source: calibrate}
   fabric_bandwidth: {value: 1.13 TB/s, basis: measured, source: calibrate}
   fabric_slices: {value: 2 slices, basis: guessed, source: 20 links of 32 bytes give that bandwidth}
-  fabric_mask: {value: 0.67 sectors, basis: measured, source: calibrate}
+  fabric_mask: {value: 0.644 sectors, basis: measured, source: calibrate}
   fetch: {value: 64 B, basis: measured, source: micro}
   partial_lines: {value: 0.14, basis: measured, source: probes}
   waiting_writes: {value: 2 writes, basis: measured, source: probes}
-  dirty_lines: {value: 0.43, basis: measured, source: calibrate}
+  dirty_lines: {value: 0.43, basis: guessed, source: an earlier calibration}
 
 llc:
   size: {value: 0 B, basis: published, source: h100_paper}
@@ -248,7 +248,7 @@ tensor:
   f32_share: {value: 1, basis: published, source: h100_paper}
   f64_rate: {value: 256 FLOPs a cycle, basis: published, source: h100_paper}
   f64_small_share: {value: 0.5, basis: measured, source: calibrate}
-  mma_share: {value: 0.66, basis: measured, source: calibrate}
+  mma_share: {value: 0.676, basis: measured, source: calibrate}
   mma_latency: {value: 17 cycles, basis: measured, source: calibrate}
   async_latency: {value: 57 cycles, basis: measured, source: calibrate}
   pair_latency: {value: 35 cycles, basis: guessed, source: our estimate}

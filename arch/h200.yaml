@@ -19,6 +19,7 @@ l2:
   float_atomic_cycles: {value: 2.75 L2 cycles, basis: measured, source: calibrate}
   spread: {value: 46 cycles, basis: measured, source: calibrate}
   fabric_bandwidth: {value: 1.39 TB/s, basis: measured, source: calibrate}
+  fabric_mask: {value: 0.725 sectors, basis: measured, source: calibrate}
 
 dram:
   size: {value: 141 GiB, basis: published, source: nvgpu}

@@ -209,7 +209,7 @@ static unsigned read_banks(const Grouper *grouper, BankUse *use, BankReads reads
         } else {
             use->busy[side] += cycles;
         }
-        use->end[side] = MAX(use->end[side], at) + cycles;
+        use->end[side] = MAX(use->end[side], at) + cycles + reads.tail;
         if (conflicts)
             use->end[side] = MAX(use->end[side], at + blocked + conflicts);
         end = MAX(end, use->end[side]);
@@ -228,7 +228,7 @@ static unsigned read_sources(Grouper *grouper, IssueGroup *group, uint32_t pc)
     unsigned window = grouper->arch->registers_read_cycles, delay = 0, collectors = 0;
     for (unsigned i = 0; i < G_N_ELEMENTS(group->banks); i++) {
         const BankReads reads = bank_reads(grouper->arch, grouper->code, pc, &grouper->reuse[i]);
-        window = MAX(window, MAX(reads.cycles[0], reads.cycles[1]));
+        window = MAX(window, MAX(reads.cycles[0], reads.cycles[1]) + reads.tail);
         delay = read_banks(grouper, &group->banks[i], reads, window, pc == group->pc);
         collectors = reads.collectors;
     }

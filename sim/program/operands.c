@@ -1,6 +1,6 @@
 #include "sim/program/operands.h"
 
-enum { MOST_BANKS = 16, MOST_READS = 32 };
+enum { MOST_BANKS = 16, MOST_READS = 32, MMA_RESULT_CYCLES = 2 };
 
 typedef struct {
     uint32_t registers[MOST_READS];
@@ -128,9 +128,9 @@ BankReads bank_reads(const Arch *arch, const Code *code, uint32_t pc, ReuseCache
         result.cycles[bank % BANK_SIDES] = MAX(result.cycles[bank % BANK_SIDES], in_bank[bank]);
     }
     result.collectors = code->is_machine_code ? reads.collectors : result.refilled;
-    for (unsigned side = 0; side < BANK_SIDES && inst->op == OP_MMA; side++) {
-        result.cycles[side]++; /* its fragments follow each other with a gap */
+    if (inst->op == OP_MMA) {
         result.refilled = 0;
+        result.tail = MMA_RESULT_CYCLES;
     }
     return result;
 }

@@ -12,6 +12,7 @@ enum { BANK_SIDES = 2, REUSE_POSITIONS = 4, SIDE_COLLECTORS = 3 };
 typedef struct {
     unsigned cycles[BANK_SIDES];
     unsigned collectors, refilled; /* masks: those that it uses, and those that it reads into */
+    unsigned tail;                 /* more cycles that only other pipes lose, to its result */
     bool late;                     /* it reads after its turn, and so in another instruction's */
 } BankReads;
 
