@@ -318,12 +318,13 @@ static Tick serve_atomic(L2 *l2, const Request *request, Transit *transit)
     Partition *near = near_partition(l2, request), *home = home_partition(l2, near, transit->line);
     const unsigned count = sector_count(request->sectors);
     const AtomicPackets atomic = request->atomic;
+    const unsigned acknowledged = request->kind == REQUEST_REDUCE ? atomic.packets : 0;
     l2->tally->counters.l2_write_sectors += count;
     l2->tally->counters.l2_hit_sectors += count;
     use_port(l2, near, transit, request);
     if (near != home)
         send_home(l2, home, transit, request->sectors,
-                  atomic.turns - count + atomic.packets * l2->arch->l2_fabric_mask);
+                  atomic.words - count + acknowledged * l2->arch->l2_fabric_mask);
     use_slice(l2, home, transit,
               atomic.turns * (atomic.even ? l2->costs.slice_cycle : l2->costs.atomic));
     if (request->floats)

@@ -19,7 +19,8 @@ typedef enum {
 /* Lanes that share an address go in different packets. */
 typedef struct {
     uint8_t packets;
-    uint8_t turns;   /* over the packets, the sectors that each has lanes in */
+    uint8_t words;   /* over the packets, the sectors that each has lanes in */
+    uint8_t turns;   /* in the slice: one for each word, but a word of doubles may take two */
     uint8_t headers; /* packets with several lanes, which need a word for the operation */
     bool even;       /* each packet takes in the whole line */
 } AtomicPackets;
@@ -55,7 +56,7 @@ static inline bool is_partial_write(const Request *request)
 static inline unsigned request_words(const Request *request)
 {
     if (request->kind == REQUEST_ATOMIC || request->kind == REQUEST_REDUCE)
-        return request->atomic.turns + request->atomic.headers;
+        return request->atomic.words + request->atomic.headers;
     if (request->kind != REQUEST_WRITE)
         return 1;
     return sector_count(request->sectors & ~request->held) +

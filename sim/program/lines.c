@@ -58,16 +58,18 @@ unsigned coalesce_lanes(const LaneAddresses *access, BankedAccess kind, LineUse 
 }
 
 /* Where a sector has several addresses, all are taken to have as many lanes. */
-AtomicPackets atomic_packets(const LineUse *use)
+AtomicPackets atomic_packets(const LineUse *use, bool doubles)
 {
     AtomicPackets all = {0};
     for (unsigned sector = 0; sector < LINE_SECTORS; sector++) {
         const uint8_t turns = use->bytes[sector] % SEVERAL_ADDRESSES;
         const bool several = use->bytes[sector] >= SEVERAL_ADDRESSES;
-        all.headers = MAX(all.headers, several ? turns : MIN(turns, all.packets));
-        all.packets = MAX(all.packets, turns);
+        const uint8_t words = several && doubles ? (turns + 1) / 2 : turns;
+        all.headers = MAX(all.headers, several ? words : MIN(words, all.packets));
+        all.packets = MAX(all.packets, words);
+        all.words += words;
         all.turns += turns;
     }
-    all.even = all.turns == all.packets * LINE_SECTORS;
+    all.even = all.words == all.packets * LINE_SECTORS;
     return all;
 }

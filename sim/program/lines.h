@@ -19,7 +19,8 @@ enum { SEVERAL_ADDRESSES = 0x80 };
 unsigned coalesce_lanes(const LaneAddresses *access, BankedAccess kind, LineUse lines[WARP_LANES],
                         uint32_t words[WARP_LANES]);
 
-AtomicPackets atomic_packets(const LineUse *use);
+/* `doubles` take a turn for each half of a sector, but travel together. */
+AtomicPackets atomic_packets(const LineUse *use, bool doubles);
 
 static inline unsigned line_sectors(const LineUse *use)
 {

@@ -315,9 +315,10 @@ static void send_past_l1(Sm *sm, WarpSlot *warp, const IssueGroup *group, Access
                                  .waiter = kind == REQUEST_ATOMIC ? next_waiter(&sm->waiters) : 0,
                                  .kind = kind,
                                  .sectors = line_sectors(&use),
-                                 .atomic = inst->flags & FLAG_AGGREGATED
-                                               ? (AtomicPackets){.packets = 1, .turns = 1}
-                                               : atomic_packets(&use),
+                                 .atomic =
+                                     inst->flags & FLAG_AGGREGATED
+                                         ? (AtomicPackets){.packets = 1, .words = 1, .turns = 1}
+                                         : atomic_packets(&use, inst->type == TYPE_F64),
                                  .floats = type_kind(inst->type) == 'f'};
         const L1Set set = set_at(&sm->l1, set_of(sm, use.line), stride_for(&sm->l1));
         const uint32_t place = cache_find_in(&set.cache, 0, use.line);

@@ -31,7 +31,7 @@ static inline Tick link_write_time(const LinkCosts *costs, unsigned sectors, boo
 static inline Tick link_request_time(const LinkCosts *costs, const Request *request)
 {
     if (request->kind == REQUEST_ATOMIC || request->kind == REQUEST_REDUCE)
-        return request->atomic.turns * costs->sector_out + request->atomic.headers * costs->request;
+        return request->atomic.words * costs->sector_out + request->atomic.headers * costs->request;
     if (request->kind != REQUEST_WRITE)
         return costs->request;
     return link_write_time(costs, sector_count(request->sectors & ~request->held),

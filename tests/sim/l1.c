@@ -1,4 +1,5 @@
 /* L1 and the way out of an SM. Figures that are not set by the test were measured on an H100. */
+#include "sim/program/lines.h"
 #include "tests/sim/timed.h"
 #include "tests/support/command.h"
 #include "tests/support/paths.h"
@@ -148,6 +149,21 @@ static uint32_t load_behind_atomics(const char *room)
                  "mov.u32 %r2, %clock; sub.u32 %r2, %r2, %r1; st.global.u32 [%out], %r2;"},
         NULL);
     return timed.out[0];
+}
+
+Test(sim_crossbar, an_atomic_is_a_packet_for_each_lane_that_shares_an_address)
+{
+    const LineUse eights = {.bytes = {SEVERAL_ADDRESSES + 8}}, lone = {.bytes = {32}};
+    const LineUse doubles = {.bytes = {SEVERAL_ADDRESSES + 16}}, mixed = {.bytes = {3, 0, 1}};
+    Request request = {.kind = REQUEST_REDUCE, .atomic = atomic_packets(&eights, false)};
+    cr_expect_eq(request_words(&request), 8 * 2);
+    request.atomic = atomic_packets(&lone, false);
+    cr_expect_eq(request_words(&request), 32);
+    request.atomic = atomic_packets(&mixed, false);
+    cr_expect_eq(request_words(&request), 3 + 1 + 1);
+    request.atomic = atomic_packets(&doubles, true);
+    cr_expect_eq(request_words(&request), 8 * 2);
+    cr_expect_eq(request.atomic.turns, 16);
 }
 
 Test(sim_crossbar, what_waits_for_a_busy_slice_holds_up_all_behind_it_once_it_is_full)

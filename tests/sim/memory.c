@@ -396,14 +396,17 @@ static Cycle atomic_interval(Request request)
 
 Test(sim_l2, atomics_take_turns_and_floats_wait_for_their_sum)
 {
-    cr_expect_eq(atomic_interval((Request){.sectors = 1, .atomic = {.packets = 8, .turns = 8}}),
-                 16);
-    cr_expect_eq(atomic_interval(
-                     (Request){.sectors = 1, .atomic = {.packets = 8, .turns = 8}, .floats = true}),
+    cr_expect_eq(
+        atomic_interval((Request){.sectors = 1, .atomic = {.packets = 8, .words = 8, .turns = 8}}),
+        16);
+    cr_expect_eq(atomic_interval((Request){.sectors = 1,
+                                           .atomic = {.packets = 8, .words = 8, .turns = 8},
+                                           .floats = true}),
                  40);
     cr_expect_eq(
-        atomic_interval((Request){.sectors = 15, .atomic = {2, 5, 1, false}, .floats = true}), 10);
-    cr_expect_eq(atomic_interval((Request){.sectors = 15, .atomic = {2, 8, 2, true}}), 10,
+        atomic_interval((Request){.sectors = 15, .atomic = {2, 5, 5, 1, false}, .floats = true}),
+        10);
+    cr_expect_eq(atomic_interval((Request){.sectors = 15, .atomic = {2, 8, 8, 2, true}}), 10,
                  "the port");
 }
 
@@ -415,6 +418,6 @@ Test(sim_l2, what_atomics_change_is_written_back_as_stores_are)
         send_now(&rig, (Request){.line = line,
                                  .kind = REQUEST_REDUCE,
                                  .sectors = 1,
-                                 .atomic = {.packets = 1, .turns = 1}});
+                                 .atomic = {.packets = 1, .words = 1, .turns = 1}});
     cr_expect_eq(rig.tally->counters.dram_write_bytes, (LINES - HELD / 8) * SECTOR_BYTES);
 }

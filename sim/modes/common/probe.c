@@ -79,7 +79,7 @@ static void charge_request(Probe *probe, const LineUse *line, unsigned sectors, 
         probe->write_slice_cycles += l2_write_cycles(l2, count);
         return;
     }
-    const Request request = {.kind = REQUEST_REDUCE, .atomic = atomic_packets(line)};
+    const Request request = {.kind = REQUEST_REDUCE, .atomic = atomic_packets(line, false)};
     probe->link_out += (double)link_request_time(link, &request) / TICKS_PER_CYCLE;
     probe->write_slice_cycles += l2_atomic_cycles(l2, request.atomic.turns);
 }
@@ -104,7 +104,7 @@ static void send(Probe *probe, const LineUse *line, unsigned sectors, Route rout
     if (route == ROUTE_STORE)
         use->stored += byte_count(line) * probe->footprint->weight;
     else if (written)
-        use->turns += atomic_packets(line).turns * probe->footprint->weight;
+        use->turns += atomic_packets(line, false).turns * probe->footprint->weight;
     use->steers |= steers;
 }
 

@@ -146,7 +146,8 @@ static const uint32_t *add_access(Meter *meter, WarpMeter *warp, const uint32_t 
             word.route == ROUTE_LOAD ? use_line(meter, line.line, wanted) : wanted;
         work->effort += LINE_EFFORT + (sectors ? REQUEST_EFFORT : 0);
         if (word.route == ROUTE_ATOMIC || word.route == ROUTE_REDUCE)
-            work->cycles[LIMIT_L2] += l2_atomic_cycles(&meter->l2, atomic_packets(&line).turns);
+            work->cycles[LIMIT_L2] +=
+                l2_atomic_cycles(&meter->l2, atomic_packets(&line, false).turns);
         else if (sectors)
             work->cycles[LIMIT_L2] += l2_read_cycles(&meter->l2, sector_count(sectors));
         warp->missed |= sectors && (word.route < ROUTE_STORE || word.route == ROUTE_ATOMIC);
