@@ -83,7 +83,7 @@ branch:
   issue: {value: 5 cycles, basis: measured, source: micro}
   taken: {value: 5 cycles, basis: measured, source: calibrate}
   divergent: {value: 0 cycles, basis: measured, source: calibrate}
-  indirect: {value: 27 cycles, basis: measured, source: probes}
+  indirect: {value: 29 cycles, basis: measured, source: calibrate}
   join: {value: 13 cycles, basis: measured, source: calibrate}
 
 barrier:
