@@ -1,6 +1,6 @@
 format: 1
 title: NVIDIA A100 SXM4 40 GB
-rests_on: Published figures; about 6% mean error on 65 benchmarks that others measured
+rests_on: Published figures; about 5% mean error on 65 benchmarks that others measured
 
 isa:
   version: {value: 80, basis: published, source: guide}

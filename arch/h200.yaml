@@ -1,6 +1,6 @@
 format: 1
 title: NVIDIA H200 SXM 141 GB
-rests_on: "Measured on an H200; about 5% mean error on the kernels it was developed against, so expect more"
+rests_on: "Measured on an H200; about 4% mean error on the kernels it was developed against, so expect more"
 base: h100
 
 fence:

@@ -1,6 +1,6 @@
 format: 1
 title: AMD Instinct MI250X, one of its two dies
-rests_on: Projected from PTX; 8.5% mean error on 43 microbenchmarks that others measured, but such a projection is 25% off on an MI300A's applications
+rests_on: Projected from PTX; 7% mean error on 43 microbenchmarks that others measured, but such a projection is 25% off on an MI300A's applications
 
 isa:
   version: {value: 80, basis: guessed, source: the PTX that the projection runs}

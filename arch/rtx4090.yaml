@@ -1,6 +1,6 @@
 format: 1
 title: NVIDIA GeForce RTX 4090 24 GB
-rests_on: Published figures; about 11% mean error on 25 benchmarks that others measured, 15 of them on an L40
+rests_on: Published figures; about 9% mean error on 25 benchmarks that others measured, 15 of them on an L40
 
 isa:
   version: {value: 89, basis: published, source: guide}

@@ -1,6 +1,6 @@
 format: 1
 title: NVIDIA Tesla T4 16 GB
-rests_on: Published figures; about 9% mean error on 18 benchmarks that others measured, and too fast where its power limit lowers the clock
+rests_on: Published figures; about 8% mean error on 18 benchmarks that others measured, and too fast where its power limit lowers the clock
 
 isa:
   version: {value: 75, basis: published, source: guide}

@@ -39,11 +39,13 @@ static void assert_stated(const char *tag, const char *page, const char *about)
 
 Test(validate_predictions, the_recorded_ones_give_the_headline_error)
 {
-    assert_stated("blind", "README.md", ", predicted before they were measured on an H100");
+    assert_stated("unseen", "README.md", ", predicted before they were measured on an H100");
 }
 
 Test(validate_predictions, the_recorded_ones_give_the_error_of_each_set)
 {
+    assert_stated("unseen", "docs/accuracy.md", ", tagged `unseen`");
+    assert_stated("everyday", "docs/accuracy.md", ", tagged `everyday`");
     assert_stated("blind", "docs/accuracy.md", ", tagged `blind`");
     assert_stated("predicted", "docs/accuracy.md", ", tagged `predicted`");
 }
