@@ -26,6 +26,15 @@ class Interrupter:
         pass
 
 
+@pytest.fixture
+def ctrl_c():
+    """A shell's background jobs ignore the signal, and the run would never end."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.parametrize("label", ["count", "gemm-naive", "sweep"])
 def test_an_endless_run_shows_a_bar_and_ctrl_c_ends_it(module, monkeypatch, label):
     """Python code draws the bar and takes the signal meanwhile, so the GIL is free."""
