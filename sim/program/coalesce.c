@@ -417,6 +417,8 @@ static inline uint32_t *put_global(Coalescer *coalescer, const Access *source,
 static inline uint32_t *coalesce_accesses(Coalescer *coalescer, const CodeRun *run,
                                           Reader **readers, unsigned count, uint32_t *out)
 {
+    if (!run->access_count)
+        return out;
     const Access *source = &coalescer->program->accesses[run->first_access];
     const Access *end = source + run->access_count;
     AccessCount *counts = &coalescer->accesses[run->first_access];
