@@ -285,16 +285,15 @@ static Tick apply_write(L2 *l2, Partition *near, Partition *home, const Request 
 static Tick serve_write(L2 *l2, const Request *request, Transit *transit)
 {
     Partition *near = near_partition(l2, request), *home = home_partition(l2, near, transit->line);
-    const unsigned sectors = request->sectors & ~request->held;
+    const unsigned sectors = sent_sectors(request);
     if (sectors) {
         const unsigned count = sector_count(sectors);
         const double cost =
             request->held ? count * l2->costs.sector : l2_write_cycles(&l2->costs, count);
-        const bool masked = !request->held && is_partial_write(request);
         use_port(l2, near, transit, request);
         if (near != home) {
             use_slice(l2, near, transit, cost);
-            send_home(l2, home, transit, sectors, masked * l2->arch->l2_fabric_mask);
+            send_home(l2, home, transit, sectors, sends_mask(request) * l2->arch->l2_fabric_mask);
         }
         use_slice(l2, home, transit, cost);
     }

@@ -52,6 +52,17 @@ static inline bool is_partial_write(const Request *request)
            sector_count(request->sectors) * SECTOR_BYTES;
 }
 
+/* A write that joins an earlier one sends only the sectors that it adds, and no mask. */
+static inline unsigned sent_sectors(const Request *request)
+{
+    return request->sectors & ~request->held;
+}
+
+static inline bool sends_mask(const Request *request)
+{
+    return !request->held && is_partial_write(request);
+}
+
 /* How many words of a link the request is. */
 static inline unsigned request_words(const Request *request)
 {
@@ -59,8 +70,7 @@ static inline unsigned request_words(const Request *request)
         return request->atomic.words + request->atomic.headers;
     if (request->kind != REQUEST_WRITE)
         return 1;
-    return sector_count(request->sectors & ~request->held) +
-           (!request->held && is_partial_write(request));
+    return sector_count(sent_sectors(request)) + sends_mask(request);
 }
 
 /* The sectors of every aligned `unit` bytes that `sectors` touches. */

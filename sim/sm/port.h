@@ -34,8 +34,7 @@ static inline Tick link_request_time(const LinkCosts *costs, const Request *requ
         return request->atomic.words * costs->sector_out + request->atomic.headers * costs->request;
     if (request->kind != REQUEST_WRITE)
         return costs->request;
-    return link_write_time(costs, sector_count(request->sectors & ~request->held),
-                           !request->held && is_partial_write(request));
+    return link_write_time(costs, sector_count(sent_sectors(request)), sends_mask(request));
 }
 
 static inline Tick link_read_time(const LinkCosts *costs, unsigned sectors)
