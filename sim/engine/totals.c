@@ -46,18 +46,28 @@ static uint32_t exit_from(const Code *code, uint32_t pc)
     return pc;
 }
 
+static void add_waits(const IssueGroup *group, const GroupWaits *waits, InstProfile *profile)
+{
+    profile->stalls[group->stall] += waits->waited;
+    profile->stalls[group->throttle] += waits->throttled;
+    profile->stalls[STALL_NOT_SELECTED] += waits->held - waits->throttled;
+    profile->stalls[STALL_DISPATCH] += waits->delayed;
+}
+
 static void add_worker(const SmProgram *program, const SmWorker *worker, Tally *tally,
                        InstProfile *profile)
 {
     tally_add(tally, &worker->tally);
     coalescer_totals(&worker->coalescer, tally, profile);
-    for (uint32_t i = 0; i < program->group_count; i++)
+    for (uint32_t i = 0; i < program->group_count; i++) {
+        add_waits(&program->groups[i], &worker->group_waits[i], &profile[program->groups[i].pc]);
         for (unsigned stall = 0; stall < STALL_COUNT; stall++) {
             const uint64_t cycles = worker->group_stalls[i][stall];
             const uint32_t pc = program->groups[i].pc;
             profile[stall == STALL_DRAIN && cycles ? exit_from(program->code, pc) : pc]
                 .stalls[stall] += cycles;
         }
+    }
 }
 
 void engine_totals(const Engine *engine, Tally *tally, InstProfile *profile)

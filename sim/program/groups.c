@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "isa/pages.h"
 #include "sim/common/policy.h"
 #include "sim/program/accesses.h"
 
@@ -128,13 +129,15 @@ static void begin_group(Grouper *grouper, uint32_t pc)
     const IssueKind kind = kind_of(arch, inst);
     const double operands = arch->lsu_operand_cycles * operand_words(code, pc);
     const Gate gate = unit_cost(arch, inst).gate;
+    const unsigned results = MIN(result_words(code, pc), UINT8_MAX);
     const IssueGroup group = {
         .pc = pc,
         .waits = inst->control.wait,
         .latency = result_latency(arch, inst),
         .interval = queued_interval(grouper, pc),
         .operand_cycles = (uint8_t)MIN(ceil(operands), UINT8_MAX),
-        .result_words = MIN(result_words(code, pc), UINT8_MAX),
+        .result_cycles = results * arch->lsu_result_cycles,
+        .last_word = (results - (results != 0)) * arch->lsu_result_cycles,
         .kind = inst->control.counters ? ISSUE_COUNTED : kind,
         .counted_kind = kind,
         .stall = inst->control.awaits_global ? STALL_LONG_SCOREBOARD : STALL_SHORT_SCOREBOARD,
@@ -321,4 +324,36 @@ void grouper_init(Grouper *grouper, const Arch *arch, const Code *code, uint8_t 
         longest[cost.gate] = (unsigned)fmax(longest[cost.gate], ceil(cost.interval) - beyond);
     }
     longest[GATE_NONE] = 0;
+}
+
+/* All that decides how a group's reads fare. */
+typedef struct {
+    BankUse use;
+    uint8_t read_by, slots, holds[2];
+} BankKind;
+
+/* A number for the kind, above the 32 bits that are left for a register file's state. */
+static uint64_t bank_key(GHashTable *numbers, const IssueGroup *group, const BankUse *use)
+{
+    const BankKind kind = {*use, group->read_by, group->slots, {group->holds[0], group->holds[1]}};
+    GBytes *bytes = g_bytes_new(&kind, sizeof kind);
+    const unsigned number =
+        GPOINTER_TO_UINT(g_hash_table_lookup(numbers, bytes)) ?: g_hash_table_size(numbers) + 1;
+    g_hash_table_insert(numbers, bytes, GUINT_TO_POINTER(number));
+    return (uint64_t)number << 32;
+}
+
+IssueGroup *finish_groups(Grouper *grouper, uint32_t *count)
+{
+    g_autoptr(GArray) made = g_steal_pointer(&grouper->groups);
+    g_autoptr(GHashTable) numbers =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    *count = made->len;
+    IssueGroup *groups = pages_new(made->len * sizeof *groups);
+    for (uint32_t i = 0; i < made->len; i++) {
+        groups[i] = g_array_index(made, IssueGroup, i);
+        for (unsigned own = 0; own < G_N_ELEMENTS(groups->banks); own++)
+            groups[i].bank_keys[own] = bank_key(numbers, &groups[i], &groups[i].banks[own]);
+    }
+    return groups;
 }

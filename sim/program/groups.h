@@ -35,7 +35,7 @@ typedef struct {
 
 /* The same for the sides of the register file. How the first instruction fares depends on the one
  * that was issued before it, so its reads are apart from `busy`. */
-typedef struct __attribute__((aligned(16))) {
+typedef struct {
     uint8_t first[BANK_SIDES], busy[BANK_SIDES], end[BANK_SIDES];
     uint8_t blocked[BANK_SIDES]; /* when the first reads into collectors that the one before uses */
     uint8_t refilled;            /* the first's collectors */
@@ -43,15 +43,17 @@ typedef struct __attribute__((aligned(16))) {
     uint8_t delay;               /* that the group's own conflicts add to it */
 } BankUse;
 
+/* What every issue needs comes first. */
 typedef struct {
+    uint64_t bank_keys[2]; /* as `banks`; equal for groups that fare alike: see finish_groups */
     uint32_t pc, index;
     uint16_t waits;
     uint16_t duration; /* to the warp's next issue group, at the least */
     uint16_t latency, interval;
+    uint16_t result_cycles; /* for which its result holds the way back from the memory pipe */
+    uint16_t last_word;     /* of that result comes so long after the first */
     uint8_t slots;
-    uint8_t read_by;        /* banks that are busy beyond this hold up the scheduler */
-    uint8_t operand_cycles; /* on the way to the memory pipe */
-    uint8_t result_words;
+    uint8_t operand_cycles;     /* on the way to the memory pipe */
     uint8_t kind, counted_kind; /* the second is the first but for ISSUE_COUNTED */
     uint8_t gate, scoreboard, read_scoreboard;
     uint8_t stall;    /* of a warp that waits for its scoreboards */
@@ -62,11 +64,12 @@ typedef struct {
     uint8_t way;
     uint8_t awaited[2]; /* `waits`, if the group before has a short way; or one that is never set */
     bool keeps_turn;    /* a store after another, with no yield between */
+    uint8_t read_by;    /* banks that are busy beyond this hold up the scheduler */
     uint8_t collectors; /* of its last instruction */
     uint8_t fp32_run;   /* how many of its last instructions may take either half of the FMA pipe */
     uint8_t holds[2];   /* `collectors`, and TOOK_LIGHT if it ends on that half; as PipeUse.end */
-    BankUse banks[2];   /* after another warp's instruction; after its own, with the reuse cache */
-    PipeUse pipes;
+    _Alignas(16) PipeUse pipes;
+    BankUse banks[2]; /* after another warp's instruction; after its own, with the reuse cache */
 } IssueGroup;
 
 typedef struct {
@@ -88,6 +91,9 @@ void grouper_add(Grouper *grouper, uint32_t pc);
 
 /* Ends a run, which began at `pc` and with the group `first`. Every run has a group. */
 void grouper_end_run(Grouper *grouper, uint32_t pc, uint32_t first);
+
+/* Returns all the groups, for pages_free, and ends the grouper. */
+IssueGroup *finish_groups(Grouper *grouper, uint32_t *count);
 
 /* Whether it only takes an arithmetic pipe, for a time that the compiler knows. */
 bool is_fixed_arithmetic(const Arch *arch, const Inst *inst);

@@ -1,5 +1,6 @@
 #include "sim/program/program.h"
 
+#include "isa/pages.h"
 #include "sim/program/compiler.h"
 
 enum { FETCH_LINE_INSTRUCTIONS = 8 };
@@ -111,10 +112,9 @@ SmProgram *sm_program_new(const Arch *arch, const Code *code)
     grouper_init(&builder.grouper, arch, program->code, program->slots);
     for (uint32_t pc = 0; pc < code->insts->len; pc = run_end(code, pc))
         add_run(&builder, pc, run_end(code, pc));
-    program->group_count = builder.grouper.groups->len;
     program->run_count = builder.runs->len;
     program->access_count = builder.accesses->len;
-    program->groups = (void *)g_array_free(builder.grouper.groups, false);
+    program->groups = finish_groups(&builder.grouper, &program->group_count);
     program->runs = (void *)g_array_free(builder.runs, false);
     program->accesses = (void *)g_array_free(builder.accesses, false);
     return program;
@@ -122,7 +122,7 @@ SmProgram *sm_program_new(const Arch *arch, const Code *code)
 
 void sm_program_free(SmProgram *program)
 {
-    g_free(program->groups);
+    pages_free(program->groups, program->group_count * sizeof *program->groups);
     g_free(program->runs);
     g_free(program->run_at);
     g_free(program->slots);

@@ -42,12 +42,12 @@ static inline void keep_recent(uint32_t *times, unsigned count, Cycle now)
 void sm_begin_advance(Sm *sm, Cycle until)
 {
     prefetch_sm(sm);
-    sm->group_stalls = sm->worker->group_stalls;
+    sm->group_waits = sm->worker->group_waits;
+    sm->bank_outcomes = sm->worker->bank_outcomes;
     for (unsigned i = 0; i < sm->scheduler_count; i++) {
         Scheduler *scheduler = &sm->schedulers[i];
         scheduler_idle(scheduler, sm->now);
         keep_recent(scheduler->gates, GATE_COUNT, sm->now);
-        keep_recent(scheduler->banks_free, BANK_SIDES, sm->now);
     }
     receive_answers(sm, until);
     port_retire(&sm->port, sm->now);

@@ -5,21 +5,20 @@
 #include "sim/sm/pick.h"
 #include "sim/sm/prefetch.h"
 #include "sim/sm/record.h"
-#include "sim/sm/register_file.h"
 #include "sim/sm/start.h"
 #include "sim/sm/warps.h"
 
-ALWAYS_INLINE void charge_wait(uint64_t *stalls, const Scheduler *scheduler, const WarpSlot *warp,
-                               Stall reason, Cycle now)
+/* `waited` is where the wait for scoreboards, or for whatever else held the warp, is added up. */
+ALWAYS_INLINE void charge_wait(GroupWaits *waits, uint64_t *waited, const Scheduler *scheduler,
+                               const WarpSlot *warp, Cycle now)
 {
     const IssueGroup *group = warp->group;
-    const Cycle ready = warp->ready, waited = ready - warp->free, held = now - ready;
+    const Cycle ready = warp->ready;
     /* A pipe that takes two cycles is open in every other one, in which another warp is chosen. */
-    const Cycle throttled =
-        sooner(gate_wait(scheduler, group->gate, ready), held) >> group->alternates;
-    stalls[reason] += waited;
-    stalls[group->throttle] += throttled;
-    stalls[STALL_NOT_SELECTED] += held - throttled;
+    const uint32_t throttled = gate_wait(scheduler, group->gate, ready) >> group->alternates;
+    *waited += ready - warp->free;
+    waits->held += now - ready;
+    waits->throttled += throttled;
 }
 
 /* The arithmetic pipes stand still for as long as the register file holds up the scheduler. */
@@ -35,25 +34,38 @@ ALWAYS_INLINE void take_pipes(Scheduler *restrict scheduler, const PipeUse *rest
     }
 }
 
+ALWAYS_INLINE BankState banks_at(const Sm *sm, const Scheduler *scheduler, Cycle now)
+{
+    return banks_after_idle(sm->bank_outcomes, scheduler->banks, now - scheduler->issued_until);
+}
+
+/* NULL if it is not known. */
+ALWAYS_INLINE const BankOutcome *find_outcome(const Sm *sm, const Scheduler *scheduler,
+                                              const WarpSlot *warp, Cycle now)
+{
+    const uint64_t key = warp->group->bank_keys[scheduler->last_slot == warp->slot] +
+                         banks_at(sm, scheduler, now).word;
+    const BankOutcome *outcome = bank_outcome_place(sm->bank_outcomes, key);
+    return outcome->key == key ? outcome : NULL;
+}
+
 /* What every issue group does to its scheduler. */
-ALWAYS_INLINE void take_issue_slots(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Stall reason,
-                                    bool records, Cycle now)
+ALWAYS_INLINE void take_issue_slots(Sm *restrict sm, Scheduler *restrict scheduler,
+                                    WarpSlot *restrict warp, const BankOutcome *outcome,
+                                    Stall reason, bool records, Cycle now)
 {
     const IssueGroup *group = warp->group;
-    uint64_t *stalls = sm->group_stalls[group->index];
-    charge_wait(stalls, scheduler, warp, reason, now);
-    /* Only an issue in the very next slot meets what the last one holds. */
-    const unsigned held = scheduler->held & -(now == scheduler->free);
-    const BankUse *use = &group->banks[scheduler->last_slot == warp->slot];
-    const int32_t delay = take_banks(scheduler, use, held & use->refilled, group->read_by, now);
+    const uint32_t delay = outcome->delay;
+    GroupWaits *waits = &sm->group_waits[group->index];
+    charge_wait(waits, reason ? &sm->worker->group_stalls[group->index][reason] : &waits->waited,
+                scheduler, warp, now);
     if (records)
         record_issue(sm, warp, now, delay);
-    const size_t after_light = held / TOOK_LIGHT;
-    take_pipes(scheduler, &group->pipes, after_light, delay, now);
+    take_pipes(scheduler, &group->pipes, outcome->after_light, delay, now);
+    waits->delayed += delay;
     scheduler->last_slot = warp->slot;
-    scheduler->held = group->holds[after_light];
-    stalls[STALL_DISPATCH] += delay;
-    scheduler->free = now + delay + group->slots;
+    scheduler->banks = outcome->after;
+    scheduler->free = scheduler->issued_until = now + delay + group->slots;
     warp->free = now + delay + group->duration;
     sm->issued += group->slots;
 }
@@ -61,11 +73,11 @@ ALWAYS_INLINE void take_issue_slots(Sm *sm, Scheduler *scheduler, WarpSlot *warp
 /* A greedy scheduler keeps to the warp if that can issue in the very next slot, or is amid its
  * stores. */
 ALWAYS_INLINE uint16_t priority_after_issue(const Sm *sm, const Scheduler *scheduler,
-                                            const WarpSlot *warp)
+                                            const WarpSlot *warp, bool keeps_turn)
 {
     const int64_t opens = (int32_t)(scheduler->gates[warp->group->gate] - scheduler->free);
     const int64_t wait = MAX(opens, (int64_t)(warp->ready - scheduler->free));
-    const bool stays = (wait <= sm->greedy_within) | warp->group->keeps_turn;
+    const bool stays = (wait <= sm->greedy_within) | keeps_turn;
     return warp->priority & (stays - 1); /* the best rank, with no branch */
 }
 
@@ -89,16 +101,21 @@ __attribute__((noinline)) static void finish_issue(Sm *sm, Scheduler *scheduler,
     if (warp->state == WARP_OFFERED || warp->state == WARP_AWAITING)
         prefetch_for_group(sm, warp);
     if (warp->state == WARP_OFFERED)
-        scheduler->priority[warp->slot] = priority_after_issue(sm, scheduler, warp);
+        scheduler->priority[warp->slot] =
+            priority_after_issue(sm, scheduler, warp, warp->group->keeps_turn);
     update_pause(sm);
 }
 
-/* For a warp that is watched, was held up by more than its scoreboards, or is yet to execute. */
+/* For a warp that is watched, was held up by more than its scoreboards, or is yet to execute; or
+ * whose reads are new to the host thread. */
 __attribute__((noinline)) static void issue_unusual(Sm *sm, Scheduler *scheduler, WarpSlot *warp,
                                                     Cycle now)
 {
-    take_issue_slots(sm, scheduler, warp, warp->reason ?: warp->group->stall, sm->records_issues,
-                     now);
+    const BankOutcome *outcome =
+        find_outcome(sm, scheduler, warp, now)
+            ?: bank_outcomes_add(sm->bank_outcomes, warp->group, scheduler->last_slot == warp->slot,
+                                 banks_at(sm, scheduler, now));
+    take_issue_slots(sm, scheduler, warp, outcome, warp->reason, sm->records_issues, now);
     if (warp->reason)
         warp->also_waits = 0;
     warp->reason = 0;
@@ -107,16 +124,17 @@ __attribute__((noinline)) static void issue_unusual(Sm *sm, Scheduler *scheduler
 
 ALWAYS_INLINE void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cycle now)
 {
-    if (G_UNLIKELY(warp->reason || warp->ordered || sm->records_issues))
+    const BankOutcome *outcome = find_outcome(sm, scheduler, warp, now);
+    if (G_UNLIKELY(warp->unusual || !outcome))
         return issue_unusual(sm, scheduler, warp, now);
     const IssueGroup *group = warp->group;
-    take_issue_slots(sm, scheduler, warp, group->stall, false, now);
+    take_issue_slots(sm, scheduler, warp, outcome, 0, false, now);
     if (group->way != WAY_MATH) {
         if (group->way == WAY_GENERAL || next_access(warp).route != ROUTE_SHARED)
             return finish_issue(sm, scheduler, warp, now);
         const unsigned cycles = next_access(warp).cycles;
         host_prefetch_ahead(++warp->cursor, HOST_LINE);
-        lsu_pass(&sm->lsu, warp, group, cycles, lsu_hit_latency(sm->lsu.arch, ROUTE_SHARED), now);
+        lsu_pass(&sm->lsu, warp, group, cycles, sm->lsu.shared_latency, now);
     }
     warp->group = ++group;
     if (G_UNLIKELY(group->waits & warp->unresolved))
@@ -124,7 +142,7 @@ ALWAYS_INLINE void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cyc
     warp->ready = later(warp->free, later(warp->scoreboards[group->awaited[0]],
                                           warp->scoreboards[group->awaited[1]]));
     slot_offer(scheduler, warp->slot, warp->ready, group->gate,
-               priority_after_issue(sm, scheduler, warp));
+               priority_after_issue(sm, scheduler, warp, false));
 }
 
 ALWAYS_INLINE void choose_next(Sm *sm)
@@ -139,9 +157,9 @@ void VECTORIZED(pick)(Scheduler *scheduler)
 
 ALWAYS_INLINE void pick_after_issue(Sm *sm, Picker *picker)
 {
-    if (G_UNLIKELY(!sm->to_pick))
+    Scheduler *scheduler = sm->to_pick;
+    if (G_UNLIKELY(!scheduler))
         return;
-    Scheduler *scheduler = g_steal_pointer(&sm->to_pick);
     picker(scheduler);
     prefetch_choice(sm, scheduler->next);
     choose_next(sm);
@@ -153,14 +171,16 @@ Sm *VECTORIZED(issue_by_turns)(Sm *const *sms, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
         sms[i]->follower = sms[i + 1 < count ? i + 1 : 0];
-        choose_next(sms[i]);
+        if (!sms[i]->to_pick)
+            choose_next(sms[i]);
     }
+    pick_after_issue(sms[0], VECTORIZED(pick));
+    sms[0]->to_pick = NULL;
     for (Sm *sm = sms[0];; sm = sm->follower) {
         pick_after_issue(sm->follower, pick);
         const Choice next = sm->next;
         if (G_UNLIKELY(next >= sm->pause)) {
-            for (Sm *other = sm->follower; other != sm; other = other->follower)
-                pick_after_issue(other, VECTORIZED(pick));
+            sm->to_pick = NULL;
             return sm;
         }
         const Cycle now = next >> CHOICE_TIME_SHIFT;

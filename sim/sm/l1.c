@@ -232,7 +232,7 @@ static inline void load(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessW
                                     : group->scoreboard;
     if (takes_lines && (requests || joined.lines))
         lsu_replay(&sm->lsu, MIN(replays_of(word, lines), requests + joined.lines));
-    Cycle as_hit = lsu_return_result(&sm->lsu, warp, group, turn) + latency;
+    Cycle as_hit = lsu_return_result(warp, group, turn) + latency;
     if (joined.any && port_is_answered(&sm->port, joined.serial)) {
         as_hit = later(as_hit, port_request(&sm->port, joined.serial)->answered + latency +
                                    word.cycles - 1);

@@ -7,6 +7,7 @@ void lsu_init(Lsu *lsu, const Arch *arch, Scheduler *schedulers)
     g_assert(MAX(arch->lsu_queue, arch->lsu_shared_queue) <= LONGEST_LSU_QUEUE);
     lsu->result_cycles = arch->lsu_result_cycles;
     lsu->release_latency = arch->lsu_release_latency;
+    lsu->shared_latency = lsu_hit_latency(arch, ROUTE_SHARED);
     lsu->shared_queue.last = arch->lsu_shared_queue - 1;
     for (unsigned i = 0; i < arch->sm_schedulers; i++) {
         lsu->queues[i].entries.last = arch->lsu_queue - 1;

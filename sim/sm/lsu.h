@@ -3,6 +3,7 @@
  * a queue that all share. */
 #pragma once
 
+#include "isa/exec/lanes.h"
 #include "sim/sm/port.h"
 #include "sim/sm/slots.h"
 
@@ -47,14 +48,15 @@ typedef struct {
     uint64_t tag_cycles;   /* for which they were busy */
     uint64_t busy_cycles;  /* for which the warps have held the pipe */
     Cycle credits_at;      /* when the link takes more requests to L2; NEVER if unknown */
-    Cycle result_cycles, release_latency; /* the keys of those names */
+    Cycle result_cycles, release_latency, shared_latency; /* the keys of those names */
     QueueTimes shared_queue;
     LsuQueue queues[MOST_SCHEDULERS];
 } Lsu;
 
-/* When the pipe starts on an instruction, and the earlier time that it was charged for. */
+/* When the pipe starts on an instruction, the earlier time that it was charged for, and when it
+ * serves the last wavefront. */
 typedef struct {
-    Cycle start, charged;
+    Cycle start, charged, last;
 } PipeTime;
 
 void lsu_init(Lsu *lsu, const Arch *arch, Scheduler *schedulers);
@@ -108,16 +110,18 @@ static inline double shared_memory_cycles(const Arch *arch, double bytes)
 
 /* `tags` is 0 for what does not go to L1, whose data is not touched until all lines are looked up.
  */
-static inline PipeTime lsu_enter(Lsu *lsu, WarpSlot *warp, const IssueGroup *group, Cycle cycles,
-                                 unsigned tags, Cycle now)
+ALWAYS_INLINE PipeTime lsu_enter(Lsu *restrict lsu, WarpSlot *restrict warp,
+                                 const IssueGroup *restrict group, Cycle cycles, unsigned tags,
+                                 Cycle now)
 {
-    LsuQueue *queue = warp->scheduler->lsu_queue;
+    Scheduler *restrict scheduler = warp->scheduler;
+    LsuQueue *restrict queue = scheduler->lsu_queue;
     const Cycle sent = take_turn(
         &queue->operands_free, later(now, queue_oldest(&lsu->shared_queue)), group->operand_cycles);
     set_scoreboard(warp, group->read_scoreboard, queue->operands_free + lsu->release_latency);
     const uint32_t opens = (uint32_t)later(queue_add(&queue->entries, sent), now);
-    warp->scheduler->gates[GATE_SHARED] = opens;
-    warp->scheduler->gates[GATE_GLOBAL] = opens + lsu->global_delay;
+    scheduler->gates[GATE_SHARED] = opens;
+    scheduler->gates[GATE_GLOBAL] = opens + lsu->global_delay;
 
     /* The pipe serves the other queues while this one's operands are on their way. */
     Cycle charged = take_turn(&lsu->pipe_free[tags ? lsu->l1_pipe : 0], now, cycles);
@@ -129,8 +133,9 @@ static inline PipeTime lsu_enter(Lsu *lsu, WarpSlot *warp, const IssueGroup *gro
     const Cycle lookup = tags - (tags != 0);
     const Cycle start = later(later(charged, sent) + lookup, warp->served);
     queue_add(&lsu->shared_queue, start - lookup);
-    warp->served = start + (cycles - 1) * lsu->result_cycles + 1;
-    return (PipeTime){start, charged};
+    const Cycle last = start + (cycles - 1) * lsu->result_cycles;
+    warp->served = last + 1;
+    return (PipeTime){start, charged, last};
 }
 
 /* Lines that L1 waits for are read in the batches that the tag banks looked up, and so take `more`
@@ -141,23 +146,20 @@ static inline void lsu_replay(Lsu *lsu, unsigned more)
     lsu->busy_cycles += more;
 }
 
-/* When the last of the result is in its registers, less the latency of one word. It follows
- * lsu_enter, which has noted when the last wavefront is served. */
-static inline Cycle lsu_return_result(const Lsu *lsu, const WarpSlot *warp, const IssueGroup *group,
-                                      PipeTime turn)
+/* When the last of the result is in its registers, less the latency of one word. */
+ALWAYS_INLINE Cycle lsu_return_result(const WarpSlot *warp, const IssueGroup *group, PipeTime turn)
 {
-    const Cycle first = take_turn(&warp->scheduler->lsu_queue->results_free, turn.charged,
-                                  group->result_words * lsu->result_cycles);
-    const Cycle later_words = group->result_words - (group->result_words != 0);
-    return later(later(first, turn.start) + later_words * lsu->result_cycles, warp->served - 1);
+    const Cycle first =
+        take_turn(&warp->scheduler->lsu_queue->results_free, turn.charged, group->result_cycles);
+    return later(later(first, turn.start) + group->last_word, turn.last);
 }
 
 /* An instruction whose result is sure to come `latency` after the pipe is through with it. */
-static inline void lsu_pass(Lsu *lsu, WarpSlot *warp, const IssueGroup *group, unsigned cycles,
-                            unsigned latency, Cycle now)
+ALWAYS_INLINE void lsu_pass(Lsu *lsu, WarpSlot *warp, const IssueGroup *group, unsigned cycles,
+                            Cycle latency, Cycle now)
 {
     const PipeTime turn = lsu_enter(lsu, warp, group, cycles, 0, now);
-    set_scoreboard(warp, group->scoreboard, lsu_return_result(lsu, warp, group, turn) + latency);
+    set_scoreboard(warp, group->scoreboard, lsu_return_result(warp, group, turn) + latency);
 }
 
 /* Gives shared memory to an asynchronous unit; returns when that is through. */

@@ -9,7 +9,8 @@ enum { WAIT_SHIFT = 9, SHORT_WAIT = (UINT16_MAX >> WAIT_SHIFT) - 1 };
 
 /* They lie in another file, or GCC would build them anew for each pick. */
 typedef struct __attribute__((aligned(32))) {
-    uint16_t from_one[USUAL_SLOTS], turn_mask[USUAL_SLOTS], short_wait[USUAL_SLOTS];
+    uint16_t turns[USUAL_SLOTS][USUAL_SLOTS]; /* by the last slot to issue */
+    uint16_t short_wait[USUAL_SLOTS];
 } PickConstants;
 
 extern const PickConstants pick_constants __attribute__((visibility("hidden")));
@@ -21,21 +22,29 @@ ALWAYS_INLINE __m256i sixteen_at(const uint16_t *halves)
     return _mm256_load_si256((const __m256i *)halves);
 }
 
-ALWAYS_INLINE __m256i eight_at(const uint32_t *words)
+/* How long after `now` some times are, in 16 bits: in each half, eight from `low` or `high`. */
+ALWAYS_INLINE __m256i waits_until(const uint32_t *low, const uint32_t *high, __m256i now)
 {
-    return _mm256_load_si256((const __m256i *)words);
+    __m256i fours[2];
+    UNROLLED for (size_t i = 0; i < 2; i++)
+    {
+        const __m128i *own = (const __m128i *)low + i;
+        fours[i] =
+            _mm256_sub_epi32(low == high ? _mm256_broadcastsi128_si256(*own)
+                                         : _mm256_set_m128i(((const __m128i *)high)[i], *own),
+                             now);
+    }
+    return _mm256_packus_epi32(fours[0], fours[1]);
 }
 
-/* For each warp slot, how long after the issue slot is free it could issue, in 16 bits. */
+/* For each warp slot, how long after the issue slot is free it could issue. Nothing crosses between
+ * the halves of a vector, which is slow. */
 ALWAYS_INLINE __m256i slot_waits(const Scheduler *scheduler)
 {
-    const __m256i now = _mm256_set1_epi32((int)(uint32_t)scheduler->free);
-    const __m256i gates = _mm256_sub_epi32(eight_at(scheduler->gates), now);
-    __m256i waits[2];
-    UNROLLED for (size_t half = 0; half < 2; half++) waits[half] =
-        _mm256_max_epi32(_mm256_sub_epi32(eight_at(scheduler->ready + 8 * half), now),
-                         _mm256_permutevar8x32_epi32(gates, eight_at(scheduler->gate + 8 * half)));
-    return _mm256_permute4x64_epi64(_mm256_packus_epi32(waits[0], waits[1]), 0xD8);
+    const __m256i now = _mm256_broadcastd_epi32(_mm_loadu_si32(&scheduler->free));
+    const __m256i gates = waits_until(scheduler->gates, scheduler->gates, now);
+    return _mm256_max_epu16(waits_until(scheduler->ready, scheduler->ready + USUAL_SLOTS / 2, now),
+                            _mm256_shuffle_epi8(gates, sixteen_at(scheduler->gate)));
 }
 
 ALWAYS_INLINE unsigned least_of(__m256i values)
@@ -48,10 +57,7 @@ ALWAYS_INLINE unsigned least_of(__m256i values)
 ALWAYS_INLINE unsigned least_key(const Scheduler *scheduler, __m256i waits, __m256i priorities)
 {
     const PickConstants *constants = &pick_constants;
-    const __m256i turn =
-        _mm256_and_si256(_mm256_sub_epi16(_mm256_set1_epi16((short)scheduler->last_slot),
-                                          sixteen_at(constants->from_one)),
-                         sixteen_at(constants->turn_mask));
+    const __m256i turn = sixteen_at(constants->turns[scheduler->last_slot]);
     const __m256i wait = _mm256_min_epu16(waits, sixteen_at(constants->short_wait));
     return least_of(
         _mm256_or_si256(_mm256_slli_epi16(wait, WAIT_SHIFT), _mm256_or_si256(priorities, turn)));
@@ -61,7 +67,7 @@ ALWAYS_INLINE void pick(Scheduler *scheduler)
 {
     const __m256i waits = slot_waits(scheduler), priorities = sixteen_at(scheduler->priority);
     unsigned key = least_key(scheduler, waits, priorities), wait = key >> WAIT_SHIFT;
-    if (G_UNLIKELY(wait >= SHORT_WAIT)) {
+    if (__builtin_expect_with_probability(wait >= SHORT_WAIT, 0, 0.99)) {
         if (key == CANNOT_ISSUE) {
             scheduler->next = NO_CHOICE;
             return;

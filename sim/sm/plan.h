@@ -33,6 +33,14 @@ typedef struct {
 
 } SmPlan;
 
+/* Sums over an issue group's issues: the stalls that any may have. */
+typedef struct {
+    uint64_t waited;    /* for its scoreboards */
+    uint64_t held;      /* from then on */
+    uint64_t throttled; /* by its gate, which is part of `held` */
+    uint64_t delayed;   /* by the register file */
+} GroupWaits;
+
 /* A host thread's executor, scratch space and sums, which it lends to the SM that it advances. */
 typedef struct {
     const WarpSource *source;
@@ -42,7 +50,9 @@ typedef struct {
     ArrivalSorter sorter;
     Pool pool; /* for what grows in the SMs that it advances */
     Tally tally;
-    uint64_t (*group_stalls)[STALL_COUNT];
+    GroupWaits *group_waits;
+    uint64_t (*group_stalls)[STALL_COUNT]; /* all other stalls */
+    BankOutcomes *bank_outcomes;
 } SmWorker;
 
 /* Of the executor's warps in a warp slot: two where PTX is projected on to 64 lanes. */

@@ -22,6 +22,8 @@ void record_start(Sm *sm)
     sm->records_issues = sm->id == 0;
     if (!sm->records_issues)
         return;
+    for (uint32_t i = 0; i < sm->scheduler_count * sm->slots_each; i++)
+        sm->warps[i].watched = true;
     sm->recording->warps = g_ptr_array_new_with_free_func((GDestroyNotify)warp_life_free);
     sm->recording->records = g_new0(SlotRecord, (size_t)sm->scheduler_count * sm->slots_each);
 }

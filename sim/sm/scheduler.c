@@ -1,10 +1,17 @@
 #include "sim/sm/scheduler.h"
 
+#include "isa/exec/shuffles.h"
 #include "sim/sm/pick.h"
 
+#define TURN(both) (((both) / USUAL_SLOTS + ~(unsigned)(both)) % USUAL_SLOTS)
+#define TURNS(last) \
+    { \
+        LIST_8(TURN, USUAL_SLOTS *(last)), LIST_8(TURN, USUAL_SLOTS *(last) + 8) \
+    }
+
 const PickConstants pick_constants = {
-    .from_one = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-    .turn_mask = {[0 ... USUAL_SLOTS - 1] = USUAL_SLOTS - 1},
+    .turns = {TURNS(0), TURNS(1), TURNS(2), TURNS(3), TURNS(4), TURNS(5), TURNS(6), TURNS(7),
+              TURNS(8), TURNS(9), TURNS(10), TURNS(11), TURNS(12), TURNS(13), TURNS(14), TURNS(15)},
     .short_wait = {[0 ... USUAL_SLOTS - 1] = SHORT_WAIT},
 };
 
@@ -24,7 +31,8 @@ void scheduler_pick(Scheduler *scheduler)
         if (scheduler->priority[slot] == CANNOT_ISSUE)
             continue;
         const int32_t ready = (int32_t)(scheduler->ready[slot] - now);
-        const int32_t opens = (int32_t)gate_wait(scheduler, scheduler->gate[slot], now);
+        const int32_t opens =
+            (int32_t)gate_wait(scheduler, selected_gate(scheduler->gate[slot]), now);
         const uint64_t wait = MIN(MAX(ready, opens), LONGEST_WAIT);
         const uint64_t turn = (scheduler->last_slot - 1 - slot) % MOST_WARP_SLOTS;
         best = sooner(best, wait << 32 | (uint64_t)scheduler->priority[slot] << 16 | turn);

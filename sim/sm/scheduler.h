@@ -4,7 +4,7 @@
 #include "sim/common/clock.h"
 #include "sim/common/host.h"
 #include "sim/common/policy.h"
-#include "sim/program/groups.h"
+#include "sim/sm/register_file.h"
 
 enum { MOST_SCHEDULERS = 8, MOST_WARP_SLOTS = 256 };
 
@@ -26,18 +26,18 @@ enum { CHOICE_TIME_SHIFT = 16, PICK_AGAIN = 1 };
 typedef struct __attribute__((aligned(HOST_LINE))) {
     Cycle free; /* the issue slot */
     Choice next;
+    Cycle issued_until;              /* `free`, but for idle cycles since */
     uint32_t last_slot;              /* to issue; the reuse cache holds its operands */
     uint32_t first_warp, slot_count; /* its share of the SM's warp slots */
     uint32_t resident_warps;
-    uint32_t banks_free[BANK_SIDES];
-    uint32_t held; /* by the last instruction: see IssueGroup.holds */
+    BankState banks; /* as of `issued_until` */
     Cycle sfu_free;
     struct LsuQueue *lsu_queue;
 
     _Alignas(HOST_LINE) uint32_t gates[GATE_COUNT]; /* when each opens */
     uint16_t priority[MOST_WARP_SLOTS];
     _Alignas(HOST_LINE) uint32_t ready[MOST_WARP_SLOTS];
-    uint32_t gate[MOST_WARP_SLOTS];
+    uint16_t gate[MOST_WARP_SLOTS]; /* see gate_selector */
 } Scheduler;
 
 void scheduler_init(Scheduler *scheduler, unsigned first_warp, unsigned warp_slots);
@@ -48,7 +48,7 @@ void scheduler_pick(Scheduler *scheduler);
 
 static inline Choice choice_of(const Scheduler *scheduler, Cycle time, unsigned slot)
 {
-    return time << CHOICE_TIME_SHIFT | 2 * (scheduler->first_warp + slot);
+    return (time << CHOICE_TIME_SHIFT) + 2 * (uint64_t)(scheduler->first_warp + slot);
 }
 
 static inline Cycle choice_time(Choice choice)
@@ -67,11 +67,22 @@ static inline uint16_t rank_priority(unsigned rank)
     return rank * USUAL_SLOTS;
 }
 
+/* Where a gate's two bytes lie among those of all gates, for the host to shuffle. */
+static inline uint16_t gate_selector(Gate gate)
+{
+    return gate * 0x202 + 0x100;
+}
+
+static inline Gate selected_gate(uint16_t selector)
+{
+    return (uint8_t)selector / 2;
+}
+
 static inline void slot_offer(Scheduler *scheduler, size_t slot, Cycle ready, Gate gate,
                               uint16_t priority)
 {
     scheduler->ready[slot] = (uint32_t)ready;
-    scheduler->gate[slot] = gate;
+    scheduler->gate[slot] = gate_selector(gate);
     scheduler->priority[slot] = priority;
 }
 
@@ -85,10 +96,7 @@ static inline uint32_t gate_wait(const Scheduler *scheduler, Gate gate, Cycle no
 /* Nothing has issued until `now`, unless the last issue lasts that long. */
 static inline void scheduler_idle(Scheduler *scheduler, Cycle now)
 {
-    if (now <= scheduler->free)
-        return;
-    scheduler->free = now;
-    scheduler->held = 0;
+    scheduler->free = later(scheduler->free, now);
 }
 
 /* Makes a scheduler choose again, since a warp of its may now be ready at `at`. */

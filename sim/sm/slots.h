@@ -52,9 +52,16 @@ struct __attribute__((aligned(HOST_LINE))) WarpSlot {
     Cycle served;        /* when the memory pipe is through with its accesses */
     uint64_t unresolved; /* scoreboards that L2's answers have yet to set */
     uint16_t priority;
-    uint8_t scheduler_index, slot, state;
-    uint8_t reason; /* a Stall in place of the group's own; if 0, nothing else holds the warp */
-    bool ordered;   /* the issue group is to be executed when it issues */
+    uint8_t slot, state;
+    union {
+        struct {
+            uint8_t
+                reason; /* a Stall in place of the group's own; if 0, nothing else holds the warp */
+            bool ordered; /* the issue group is to be executed when it issues */
+            bool watched; /* its issues may be recorded */
+        };
+        uint32_t unusual; /* any of those */
+    };
 
     _Alignas(HOST_LINE) Cycle scoreboards[WARP_SCOREBOARDS];
 
@@ -68,7 +75,7 @@ struct __attribute__((aligned(HOST_LINE))) WarpSlot {
     Cycle released;                          /* from its latest barrier */
     BlockSlot *block;
     uint8_t number; /* in its block */
-    uint8_t ptx_warp_count;
+    uint8_t ptx_warp_count, scheduler_index;
     PackedTrace packed;
 
     Cycle started;

@@ -67,6 +67,9 @@ void sm_worker_init(SmWorker *worker, const SmPlan *plan, const ExecOptions *opt
     worker->tally = (Tally){0};
     worker->sorter = (ArrivalSorter){0};
     worker->pool = (Pool){0};
+    worker->group_waits = g_new0(GroupWaits, plan->program->group_count);
+    worker->bank_outcomes = g_new0(BankOutcomes, 1);
+    bank_outcomes_init(worker->bank_outcomes);
     worker->group_stalls = g_malloc0_n(plan->program->group_count, sizeof *worker->group_stalls);
 }
 
@@ -74,7 +77,9 @@ void sm_worker_destroy(SmWorker *worker)
 {
     worker->source->executor_free(worker->executor);
     coalescer_destroy(&worker->coalescer);
+    g_free(worker->group_waits);
     g_free(worker->group_stalls);
+    g_free(worker->bank_outcomes);
     arrival_sorter_destroy(&worker->sorter);
     pool_clear(&worker->pool);
 }

@@ -26,14 +26,15 @@ struct Sm {
     SmWorker *worker;
     Cycle now, until;
     Choice next, pause;
-    Scheduler *to_pick; /* the last to issue, until it has picked again */
+    Scheduler *to_pick; /* the last to issue, while the SM advances: it has to pick again */
     Sm *follower;       /* among those that the host advances together */
     WarpSlot *warps;    /* all of one scheduler's, then the next one's */
     uint32_t scheduler_count, slots_each;
     bool records_issues;
     int64_t greedy_within; /* cycles of the issue slot: 0, or fewer than any if it is not greedy */
-    uint64_t (*group_stalls)[STALL_COUNT]; /* the worker's */
-    uint64_t issued;                       /* issue slots used: the measure of progress */
+    GroupWaits *group_waits; /* these two are the worker's */
+    BankOutcomes *bank_outcomes;
+    uint64_t issued; /* issue slots used: the measure of progress */
     GError *fault;
     InstructionCache icache;
     BarrierUnit barriers;
