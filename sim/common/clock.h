@@ -23,7 +23,7 @@ static inline uint64_t sooner(uint64_t a, uint64_t b)
 
 static inline Tick to_ticks(double cycles)
 {
-    return (Tick)(cycles * TICKS_PER_CYCLE + 0.5);
+    return (Tick)(int64_t)(cycles * TICKS_PER_CYCLE + 0.5); /* which hosts convert at once */
 }
 
 static inline Cycle to_cycles(Tick ticks)

@@ -1,10 +1,17 @@
-/* Hints to the host's cache. None changes a result. */
+/* Hints to the host's cache and compiler. None changes a result. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
 enum { HOST_LINE = 64 };
+
+/* A function into which all that it calls is inlined, and which is not inlined itself. */
+#ifdef UNSPECIALISED
+#define IN_ONE_PIECE
+#else
+#define IN_ONE_PIECE __attribute__((flatten, noinline))
+#endif
 
 static inline void host_prefetch(const void *address)
 {

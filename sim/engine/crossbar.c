@@ -7,8 +7,7 @@ typedef struct Inlet {
     struct Inlet *next; /* among those whose request leaves in the same cycle */
     Port *port;
     Tick free;
-    Tick *taken; /* a ring: when L2 took each of the latest words */
-    uint32_t oldest;
+    Tick *taken, *end, *oldest; /* a ring: when L2 took each of the latest words */
 } Inlet;
 
 typedef struct {
@@ -18,7 +17,6 @@ typedef struct {
 struct Crossbar {
     L2 *l2;
     Cycle window;
-    uint32_t words;
     Inlet *inlets;
     Tick *taken;      /* the inlets' rings */
     Leaving *leaving; /* for each cycle of the window */
@@ -30,12 +28,13 @@ Crossbar *crossbar_new(L2 *l2, const Arch *arch, Cycle window)
     const uint32_t words = arch->link_crossbar_words;
     *crossbar = (Crossbar){.l2 = l2,
                            .window = window,
-                           .words = words,
                            .inlets = g_new0(Inlet, arch->sm_count),
                            .taken = g_new0(Tick, (size_t)arch->sm_count * words),
                            .leaving = g_new0(Leaving, window)};
-    for (size_t sm = 0; sm < arch->sm_count; sm++)
-        crossbar->inlets[sm].taken = crossbar->taken + sm * words;
+    for (size_t sm = 0; sm < arch->sm_count; sm++) {
+        Tick *ring = crossbar->taken + sm * words;
+        crossbar->inlets[sm] = (Inlet){.taken = ring, .end = ring + words, .oldest = ring};
+    }
     return crossbar;
 }
 
@@ -63,7 +62,7 @@ static inline void line_up(Crossbar *crossbar, Inlet *inlet, Cycle start)
         return;
     Request *request = port_request(port, port->served);
     const Cycle wanted = request->sent;
-    inlet->free = later(later(inlet->free, inlet->taken[inlet->oldest]), wanted * TICKS_PER_CYCLE);
+    inlet->free = later(later(inlet->free, *inlet->oldest), wanted * TICKS_PER_CYCLE);
     request->sent = inlet->free / TICKS_PER_CYCLE;
     if (request->sent >= start + crossbar->window) {
         if (request->sent > wanted)
@@ -75,6 +74,12 @@ static inline void line_up(Crossbar *crossbar, Inlet *inlet, Cycle start)
     *(leaving->first ? &leaving->last->next : &leaving->first) = inlet;
     leaving->last = inlet;
     inlet->next = NULL;
+}
+
+void crossbar_address(const Crossbar *crossbar, Port *port)
+{
+    for (; port->located != port->requests.tail; port->located++)
+        l2_locate(crossbar->l2, port_request(port, port->located));
 }
 
 void crossbar_offer(Crossbar *crossbar, Port *port, Cycle start)
@@ -89,14 +94,17 @@ static inline void carry(Crossbar *crossbar, Inlet *inlet)
 {
     Port *port = inlet->port;
     Request *request = port_request(port, port->served++);
-    const Tick taken = l2_serve(crossbar->l2, request);
     const Tick time = link_request_time(&port->costs, request);
+    unsigned words = request_words(request);
     inlet->free += time;
     port->unserved_time -= time;
-    for (unsigned words = request_words(request); words--;) {
-        inlet->taken[inlet->oldest] = taken;
-        inlet->oldest = inlet->oldest + 1 == crossbar->words ? 0 : inlet->oldest + 1;
+    const Tick taken = l2_serve(crossbar->l2, request);
+    Tick *oldest = inlet->oldest;
+    for (; words; words--) {
+        *oldest++ = taken;
+        oldest = oldest == inlet->end ? inlet->taken : oldest;
     }
+    inlet->oldest = oldest;
 }
 
 void crossbar_carry(Crossbar *crossbar, Cycle start)

@@ -11,6 +11,9 @@ typedef struct Crossbar Crossbar;
 Crossbar *crossbar_new(L2 *l2, const Arch *arch, Cycle window);
 void crossbar_free(Crossbar *crossbar);
 
+/* Works out where the port's new requests go. Any thread may, while it has the SM. */
+void crossbar_address(const Crossbar *crossbar, Port *port);
+
 /* Notes that the port may have requests to send in the window from `start` on. */
 void crossbar_offer(Crossbar *crossbar, Port *port, Cycle start);
 

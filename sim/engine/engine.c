@@ -121,6 +121,7 @@ static void advance_share(void *context, unsigned worker)
         count++;
     while (count) {
         const unsigned ended = sm_advance_any(sms, count);
+        crossbar_address(engine->crossbar, &sms[ended]->port);
         sms[ended] = next_sm(engine, worker, &clusters[ended]);
         if (!sms[ended]) {
             sms[ended] = sms[--count];

@@ -44,15 +44,3 @@ void cache_empty(Cache *cache)
 {
     memset(cache->tags, 0, cache_places(cache) * sizeof *cache->tags);
 }
-
-bool cache_drop_oldest(Cache *cache, uint32_t set)
-{
-    for (unsigned age = cache_ways_of(cache, set); age-- > 0;) {
-        uint32_t *tag = &cache->tags[set * cache->stride + (cache->recency[set] >> 4 * age & 15)];
-        if (*tag) {
-            *tag = 0;
-            return true;
-        }
-    }
-    return false;
-}

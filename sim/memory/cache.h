@@ -58,9 +58,6 @@ void cache_copy(Cache *to, const Cache *from);
 /* Forgets every line. */
 void cache_empty(Cache *cache);
 
-/* Forgets the oldest line of the set; false if it has none. */
-bool cache_drop_oldest(Cache *cache, uint32_t set);
-
 static inline uint32_t cache_places(const Cache *cache)
 {
     return cache->stride * cache->sets.value;
@@ -94,7 +91,7 @@ static inline unsigned matching_ways(const Cache *cache, uint32_t set, uint32_t 
 
 static inline uint32_t cache_tag(uint32_t line)
 {
-    return line + 1 + (line == UINT32_MAX);
+    return line + 1 ?: 1;
 }
 
 static inline unsigned cache_ways_of(const Cache *cache, uint32_t set)
@@ -106,11 +103,23 @@ static inline unsigned cache_ways_of(const Cache *cache, uint32_t set)
 static inline uint64_t make_younger(uint64_t order, uint64_t way, unsigned age)
 {
     const uint64_t ones = 0x1111111111111111U, differs = order ^ way * ones;
-    const unsigned shift = __builtin_ctzll((differs - ones) & ~differs & ones << 3) - 3;
-    if (shift <= 4 * age)
-        return order;
-    const uint64_t before = ((uint64_t)1 << shift) - 1, younger = ((uint64_t)1 << 4 * age) - 1;
-    return (order & (~before << 4 | younger)) | (order & before & ~younger) << 4 | way << 4 * age;
+    const uint64_t found = (differs - ones) & ~differs & ones << 3;
+    const uint64_t up_to_it = found ^ (found - 1), younger = ((uint64_t)1 << 4 * age) - 1;
+    const uint64_t moved = up_to_it & ~younger;
+    return order ^ ((order ^ ((order & ~younger) << 4 | way << 4 * age)) & moved);
+}
+
+/* Forgets the oldest line of the set; false if it has none. */
+static inline bool cache_drop_oldest(Cache *cache, uint32_t set)
+{
+    for (unsigned age = cache_ways_of(cache, set); age-- > 0;) {
+        uint32_t *tag = &cache->tags[set * cache->stride + (cache->recency[set] >> 4 * age & 15)];
+        if (*tag) {
+            *tag = 0;
+            return true;
+        }
+    }
+    return false;
 }
 
 typedef struct {
@@ -119,7 +128,7 @@ typedef struct {
     uint32_t evicted; /* after a miss, the line that had the place, or CACHE_ABSENT */
 } CacheUse;
 
-static inline unsigned victim_way(const Cache *cache, uint32_t set)
+__attribute__((always_inline)) static inline unsigned victim_way(const Cache *cache, uint32_t set)
 {
     const unsigned ways = cache_ways_of(cache, set);
     const unsigned empty = matching_ways(cache, set, 0) & ((1U << ways) - 1);
@@ -130,19 +139,14 @@ static inline unsigned victim_way(const Cache *cache, uint32_t set)
     return cache->recency[set] >> 4 * (ways - 1) & 15;
 }
 
-__attribute__((always_inline)) static inline CacheUse cache_peek_in(const Cache *cache,
-                                                                    uint32_t set, uint32_t line)
+/* What cache_use would do, without doing it. */
+static inline CacheUse cache_peek(const Cache *cache, uint32_t line)
 {
+    const uint32_t set = cache_set(cache, line);
     const unsigned ways = matching_ways(cache, set, cache_tag(line));
     const uint32_t place =
         set * cache->stride + (ways ? (unsigned)__builtin_ctz(ways) : victim_way(cache, set));
     return (CacheUse){place, ways != 0, cache->tags[place] - 1};
-}
-
-/* What cache_use would do, without doing it. */
-__attribute__((always_inline)) static inline CacheUse cache_peek(const Cache *cache, uint32_t line)
-{
-    return cache_peek_in(cache, cache_set(cache, line), line);
 }
 
 /* The line's place, or CACHE_ABSENT. It does not count as a use. */
@@ -161,15 +165,22 @@ static inline uint32_t cache_find(const Cache *cache, uint32_t line)
 __attribute__((always_inline)) static inline CacheUse cache_use_in(Cache *cache, uint32_t set,
                                                                    uint32_t line, unsigned age)
 {
-    const CacheUse use = cache_peek_in(cache, set, line);
-    if (!use.hit) {
-        cache->tags[use.place] = cache_tag(line);
-        cache->misses++;
+    uint32_t *tags = &cache->tags[(size_t)set * cache->stride];
+    uint64_t *order = &cache->recency[set];
+    const uint32_t first = set * cache->stride, tag = cache_tag(line);
+    const unsigned ways = matching_ways(cache, set, tag);
+    if (ways) {
+        const unsigned way = __builtin_ctz(ways);
+        if (cache->replacement == REPLACE_LRU)
+            *order = make_younger(*order, way, age);
+        return (CacheUse){first + way, true, line};
     }
-    if (!use.hit || cache->replacement == REPLACE_LRU)
-        cache->recency[set] =
-            make_younger(cache->recency[set], use.place & (cache->stride - 1), age);
-    return use;
+    const unsigned way = victim_way(cache, set);
+    const uint32_t evicted = tags[way] - 1;
+    *order = make_younger(*order, way, age);
+    tags[way] = tag;
+    cache->misses++;
+    return (CacheUse){first + way, false, evicted};
 }
 
 /* Makes the line present, and the youngest of its set. */

@@ -2,21 +2,18 @@
  * longest of them. That keeps each queue in order with no events; it understates the delay when
  * several units are each nearly full. Only the fabric is booked for later. Address translation is
  * omitted. */
+#include "isa/exec/lanes.h"
 #include "sim/memory/l2_state.h"
 
 /* A request on its way. */
 typedef struct {
-    uint32_t line, slice;
+    uint32_t line, set, slice;
     unsigned wanted; /* sectors */
+    Partition *near, *home;
     Tick now;
     Tick queued; /* the longest wait so far */
     Tick taken;  /* as much of that as it spends in the crossbar */
 } Transit;
-
-static Partition *near_partition(const L2 *l2, const Request *request)
-{
-    return l2->groups[l2->topology->group_of[request->sm]].partition;
-}
 
 static inline void prefetch_set(const Partition *partition, size_t set)
 {
@@ -24,7 +21,7 @@ static inline void prefetch_set(const Partition *partition, size_t set)
     host_prefetch(&partition->cache.tags[first]);
     host_prefetch(&partition->cache.recency[set]);
     host_prefetch(&partition->lines[first]);
-    host_prefetch(&partition->lines[first + partition->cache.stride - 1]);
+    host_prefetch_ahead(&partition->lines[first], HOST_LINE);
 }
 
 static void queue_at(Transit *transit, Tick *free_at, Tick cost)
@@ -39,44 +36,46 @@ static void queue_in_crossbar(Transit *transit, Tick *free_at, Tick cost)
     transit->queued = later(transit->queued, transit->taken);
 }
 
-static void use_slice(L2 *l2, Partition *partition, Transit *transit, double cycles)
+static void use_slice(L2 *l2, Partition *partition, Transit *transit, Tick cost)
 {
-    const Tick cost = to_ticks(MAX(cycles, l2->costs.slice_cycle));
     queue_in_crossbar(transit, &partition->slices[transit->slice].free, cost);
     l2->tally->busy[RESOURCE_L2] += cost;
 }
 
-static void use_port(L2 *l2, Partition *near, Transit *transit, const Request *request)
+static void use_port(L2 *l2, Transit *transit, const Request *request)
 {
-    queue_in_crossbar(transit, &near->slices[transit->slice].port_free,
-                      to_ticks(request_words(request) * l2->costs.sector_in));
+    queue_in_crossbar(transit, &transit->near->slices[transit->slice].port_free,
+                      request_words(request) * l2->ticks.sector_in);
+}
+
+static Link *link_into(const L2 *l2, const Partition *to, const Transit *transit)
+{
+    return &to->fabric[l2->link_of[transit->slice]];
 }
 
 /* Returns when the message sets out. That and `ready` count from the request's sending. */
-static Tick cross_fabric(L2 *l2, Partition *to, const Transit *transit, Tick ready, double cycles)
+static Tick cross_fabric(L2 *l2, Partition *to, const Transit *transit, Tick ready, Tick cost)
 {
-    const Tick cost = to_ticks(cycles);
     l2->tally->busy[RESOURCE_FABRIC] += cost;
-    Timetable *link = &to->fabric[transit->slice % l2->links].timetable;
+    Timetable *link = &link_into(l2, to, transit)->timetable;
     return timetable_book(link, transit->now + ready, cost * l2->links) - transit->now;
 }
 
-/* `extra` is in sectors' worth of the link. */
 static Tick carry_sectors(L2 *l2, Partition *to, const Transit *transit, Tick ready,
-                          unsigned sectors, double extra)
+                          unsigned sectors)
 {
     l2->tally->counters.l2_fabric_sectors += sector_count(sectors);
-    return cross_fabric(l2, to, transit, ready,
-                        l2_fabric_cycles(&l2->costs, sector_count(sectors) + extra, 0));
+    return cross_fabric(l2, to, transit, ready, sector_count(sectors) * l2->ticks.fabric_sector);
 }
 
 /* Writes take turns with the answers to reads, so they wait in the crossbar only for each other,
- * at half the link's rate at worst. */
-static void send_home(L2 *l2, Partition *home, Transit *transit, unsigned sectors, double extra)
+ * at half the link's rate at worst. `extra` is in sectors' worth of the link. */
+static void send_home(L2 *l2, Transit *transit, unsigned sectors, double extra)
 {
-    transit->queued = carry_sectors(l2, home, transit, transit->queued, sectors, extra);
-    Tick *free_at = &home->fabric[transit->slice % l2->links].writes_free;
     const double cycles = l2_fabric_cycles(&l2->costs, sector_count(sectors) + extra, 0);
+    l2->tally->counters.l2_fabric_sectors += sector_count(sectors);
+    transit->queued = cross_fabric(l2, transit->home, transit, transit->queued, to_ticks(cycles));
+    Tick *free_at = &link_into(l2, transit->home, transit)->writes_free;
     *free_at = sooner(*free_at, transit->now + transit->queued);
     queue_in_crossbar(transit, free_at, to_ticks(2 * cycles) * l2->links);
 }
@@ -121,7 +120,7 @@ static Tick write_back(L2 *l2, Line *entry, uint32_t line, unsigned sectors, Tic
 static Line *use_line(L2 *l2, Partition *partition, const Transit *transit, unsigned age,
                       Tick *wait)
 {
-    const CacheUse use = use_aged(partition, transit->line, age);
+    const CacheUse use = cache_use_in(&partition->cache, transit->set, transit->line, age);
     Line *entry = &partition->lines[use.place];
     if (!use.hit) {
         if (entry->dirty)
@@ -131,65 +130,89 @@ static Line *use_line(L2 *l2, Partition *partition, const Transit *transit, unsi
     return entry;
 }
 
-/* Makes sectors present in a partition; returns how long after `now` they are. */
-static Tick fetch(L2 *l2, Partition *partition, Transit *transit, unsigned sectors, unsigned age)
+/* What a partition has of some sectors. */
+typedef struct {
+    Line *entry;
+    unsigned missing; /* with those that are fetched along with them */
+    Tick delay;       /* until the others are here */
+} Found;
+
+static Found look_up(L2 *l2, Partition *partition, const Transit *transit, unsigned sectors,
+                     unsigned age)
 {
     Tick unused = 0;
     Line *entry = use_line(l2, partition, transit, age, &unused);
-    Tick delay = sectors & entry->filling ? filling_time(l2, entry, transit->now) : 0;
-    unsigned missing = sectors & ~entry->valid;
-    if (!missing)
-        return delay;
+    const Tick delay = sectors & entry->filling ? filling_time(l2, entry, transit->now) : 0;
+    const unsigned missing = sectors & ~entry->valid;
+    return (Found){entry, missing ? widen_sectors(missing, l2->arch->l2_fetch) & ~entry->valid : 0,
+                   delay};
+}
 
-    Partition *home = home_partition(l2, partition, transit->line);
-    missing = widen_sectors(missing, l2->arch->l2_fetch) & ~entry->valid;
-    if (home == partition) {
-        l2->tally->counters.l2_hit_sectors -= sector_count(missing & transit->wanted);
-        delay = later(delay, dram_read(l2->dram, transit->line, missing, transit->now));
-    } else {
-        use_slice(l2, home, transit, l2_read_cycles(&l2->costs, sector_count(missing)));
-        const Tick at_home = fetch(l2, home, transit, missing, l2->far_age),
-                   way = l2->far_latency / 2;
-        const Tick ready = way + later(at_home, transit->queued);
-        delay = later(delay, carry_sectors(l2, partition, transit, ready, missing, 0) + way);
+/* The missing sectors come `delay` after the request was sent. */
+static void fill(L2 *l2, Partition *partition, const Transit *transit, Found *found, Tick delay)
+{
+    partition->slices[transit->slice].free += l2->ticks.fill;
+    l2->tally->busy[RESOURCE_L2] += l2->ticks.fill;
+    found->delay = later(found->delay, delay);
+    expect_fill(l2, found->entry, found->missing, transit->now, found->delay);
+}
+
+/* Makes sectors present in their home partition. */
+static Found fetch_at_home(L2 *l2, Transit *transit, unsigned sectors, unsigned age)
+{
+    Found found = look_up(l2, transit->home, transit, sectors, age);
+    if (found.missing) {
+        l2->tally->counters.l2_hit_sectors -= sector_count(found.missing & transit->wanted);
+        fill(l2, transit->home, transit, &found,
+             dram_read(l2->dram, transit->line, found.missing, transit->now));
     }
+    return found;
+}
 
-    const Tick fill = to_ticks(l2->costs.fill);
-    partition->slices[transit->slice].free += fill;
-    l2->tally->busy[RESOURCE_L2] += fill;
-    expect_fill(l2, entry, missing, transit->now, delay);
-    return delay;
+/* Makes the wanted sectors present in the near partition; returns how long after `now` they are. */
+static Tick fetch(L2 *l2, Transit *transit)
+{
+    if (transit->near == transit->home)
+        return fetch_at_home(l2, transit, transit->wanted, 0).delay;
+    Found found = look_up(l2, transit->near, transit, transit->wanted, 0);
+    if (found.missing) {
+        use_slice(l2, transit->home, transit, l2->ticks.read[sector_count(found.missing)]);
+        const Tick at_home = fetch_at_home(l2, transit, found.missing, l2->far_age).delay;
+        const Tick way = l2->far_latency / 2, ready = way + later(at_home, transit->queued);
+        fill(l2, transit->near, transit, &found,
+             carry_sectors(l2, transit->near, transit, ready, found.missing) + way);
+    }
+    return found.delay;
 }
 
 static Flight *flight_of(const L2 *l2, const Request *request)
 {
-    Group *group = &l2->groups[l2->topology->group_of[request->sm]];
+    Group *group = l2->senders[request->sm].group;
     return &group->flights[scale_below(scramble(request->line), MERGE_ENTRIES)];
 }
 
 static Tick serve_read(L2 *l2, const Request *request, Transit *transit)
 {
-    Group *group = &l2->groups[l2->topology->group_of[request->sm]];
+    Group *group = l2->senders[request->sm].group;
     Flight *flight = flight_of(l2, request);
     const unsigned count = sector_count(request->sectors);
-    const Tick window = (Tick)l2->arch->link_merge_window * TICKS_PER_CYCLE;
+    const Tick window = l2->ticks.merge_window;
     const uint32_t reader = 1U << request->sm % READER_BITS;
-    queue_at(transit, &group->requests_free, to_ticks(l2->costs.group_request));
-    if (window && flight->line == transit->line && flight->leaves + window > transit->now &&
+    queue_at(transit, &group->requests_free, l2->ticks.group_request);
+    if (flight->line == transit->line && window && flight->leaves + window > transit->now &&
         !(request->sectors & ~flight->sectors) && !(flight->readers & reader) &&
         (unsigned)__builtin_popcount(flight->readers) < l2->arch->link_merge_reads) {
         flight->readers |= reader;
         return later(flight->leaves, transit->now + transit->queued) - transit->now;
     }
 
-    Partition *near = near_partition(l2, request);
     l2->tally->counters.l2_read_sectors += count;
     l2->tally->counters.l2_hit_sectors += count;
-    use_slice(l2, near, transit, l2_read_cycles(&l2->costs, count));
-    const Tick fetched = fetch(l2, near, transit, request->sectors, 0);
+    use_slice(l2, transit->near, transit, l2->ticks.read[count]);
+    const Tick fetched = fetch(l2, transit);
     if (request->kind == REQUEST_PREFETCH)
         return 0;
-    queue_at(transit, &group->link_free, to_ticks(count * l2->costs.group_sector));
+    queue_at(transit, &group->link_free, l2->ticks.group_sector[count]);
     const Tick delay = later(fetched, transit->queued);
     *flight = (Flight){transit->line, request->sectors, reader, transit->now + delay};
     return delay;
@@ -197,46 +220,45 @@ static Tick serve_read(L2 *l2, const Request *request, Transit *transit)
 
 /* Writes back the dirty sectors or, with `partial`, the partly written ones of the line that drops
  * out of `recent` for this one. Returns how long that holds up the writer. */
-static Tick clean_oldest(L2 *l2, Partition *home, Recent *recent, const Transit *transit,
-                         bool partial)
+static Tick clean_oldest(L2 *l2, Recent *recent, const Transit *transit, bool partial)
 {
-    const uint32_t oldest = recent_add(recent, transit->line);
-    prefetch_set(
-        home, cache_set(&home->cache, recent->lines[MIN(recent->oldest + 6, recent->count - 1)]));
-    const uint32_t place =
-        oldest == transit->line ? CACHE_ABSENT : cache_find(&home->cache, oldest);
+    Partition *home = transit->home;
+    const RecentLine oldest = recent_add(recent, (RecentLine){transit->line, transit->set});
+    prefetch_set(home, recent->lines[MIN(recent->oldest + 6, recent->count - 1)].set);
+    const uint32_t place = oldest.line == transit->line
+                               ? CACHE_ABSENT
+                               : cache_find_in(&home->cache, oldest.set, oldest.line);
     if (place == CACHE_ABSENT)
         return 0;
     Line *entry = &home->lines[place];
     const unsigned sectors = partial ? entry->dirty & ~entry->valid : entry->dirty;
-    return sectors ? write_back(l2, entry, oldest, sectors, transit->now) : 0;
+    return sectors ? write_back(l2, entry, oldest.line, sectors, transit->now) : 0;
 }
 
 /* Counts bytes without asking which, so writing the same ones again and again fills a sector. */
 static void merge_bytes(Line *entry, const Request *request)
 {
-    unsigned written = 0, whole = 0;
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < LINE_SECTORS; i++) {
-        const unsigned bytes =
-            (entry->written >> WRITTEN_BITS * i) % SECTOR_BYTES + request->bytes[i];
-        written |= bytes % SECTOR_BYTES << WRITTEN_BITS * i;
-        whole |= (bytes >= SECTOR_BYTES) << i;
+    unsigned whole = whole_sectors(request->bytes);
+    for (unsigned partial = request->sectors & ~whole; partial; partial &= partial - 1) {
+        const unsigned sector = __builtin_ctz(partial), shift = WRITTEN_BITS * sector;
+        const unsigned before = (entry->written >> shift) % SECTOR_BYTES;
+        const unsigned bytes = before + request->bytes[sector];
+        entry->written ^= (before ^ bytes % SECTOR_BYTES) << shift;
+        whole |= bytes / SECTOR_BYTES << sector;
     }
-    entry->written = written;
     entry->valid |= whole;
 }
 
 /* Each copy of sectors that changed takes a message, and a cycle of its slice. */
-static void invalidate_copies(L2 *l2, const Partition *home, const Partition *kept,
-                              const Transit *transit)
+static void invalidate_copies(L2 *l2, const Partition *kept, const Transit *transit)
 {
-    for (uint32_t i = 0; i < l2->arch->l2_partitions && !l2->arch->l2_private; i++) {
-        Partition *other = &l2->partitions[i];
-        if (other == home || other == kept || !drop_copy(other, transit->line, transit->wanted))
+    for (Partition *other = l2->partitions; other < l2->coherent_end; other++) {
+        if (other == transit->home || other == kept ||
+            !drop_copy(other, transit->set, transit->line, transit->wanted))
             continue;
-        cross_fabric(l2, other, transit, 0, l2->costs.fabric_sector);
-        use_slice(l2, other, &(Transit){.slice = transit->slice, .now = transit->now}, 0);
+        cross_fabric(l2, other, transit, 0, l2->ticks.fabric_sector);
+        use_slice(l2, other, &(Transit){.slice = transit->slice, .now = transit->now},
+                  l2->ticks.slice_cycle);
     }
 }
 
@@ -245,7 +267,7 @@ static void invalidate_copies(L2 *l2, const Partition *home, const Partition *ke
 static void await_fill(L2 *l2, Partition *partition, Line *entry, const Request *request,
                        Transit *transit)
 {
-    const Tick wait = filling_time(l2, entry, transit->now);
+    const Tick wait = entry->filling ? filling_time(l2, entry, transit->now) : 0;
     if (wait <= transit->queued || !is_partial_write(request))
         return;
     const size_t room = l2->arch->l2_waiting_writes;
@@ -259,47 +281,46 @@ static void await_fill(L2 *l2, Partition *partition, Line *entry, const Request 
 }
 
 /* Returns how long the evictions that it causes hold up the writer. */
-static Tick apply_write(L2 *l2, Partition *near, Partition *home, const Request *request,
-                        Transit *transit)
+static Tick apply_write(L2 *l2, const Request *request, Transit *transit)
 {
+    Partition *near = transit->near, *home = transit->home;
     Tick wait = 0;
     if (near != home) {
         Line *copy = use_line(l2, near, transit, 0, &wait);
         await_fill(l2, near, copy, request, transit);
         merge_bytes(copy, request);
     }
-    invalidate_copies(l2, home, near, transit);
+    invalidate_copies(l2, near, transit);
     Line *entry = use_line(l2, home, transit, 0, &wait);
     await_fill(l2, home, entry, request, transit);
     const bool was_dirty = entry->dirty, was_partial = entry->dirty & ~entry->valid;
     merge_bytes(entry, request);
     entry->dirty |= request->sectors;
     if (!was_partial && (entry->dirty & ~entry->valid))
-        wait = later(wait, clean_oldest(l2, home, &home->partial, transit, true));
+        wait = later(wait, clean_oldest(l2, &home->partial, transit, true));
     if (!was_dirty)
-        wait = later(wait, clean_oldest(l2, home, &home->dirty, transit, false));
+        wait = later(wait, clean_oldest(l2, &home->dirty, transit, false));
     return wait;
 }
 
 /* One that joins an earlier write costs only the sectors that it adds. */
 static Tick serve_write(L2 *l2, const Request *request, Transit *transit)
 {
-    Partition *near = near_partition(l2, request), *home = home_partition(l2, near, transit->line);
+    Partition *near = transit->near, *home = transit->home;
     const unsigned sectors = sent_sectors(request);
     if (sectors) {
         const unsigned count = sector_count(sectors);
-        const double cost =
-            request->held ? count * l2->costs.sector : l2_write_cycles(&l2->costs, count);
-        use_port(l2, near, transit, request);
+        const Tick cost = (request->held ? l2->ticks.joined_write : l2->ticks.write)[count];
+        use_port(l2, transit, request);
         if (near != home) {
             use_slice(l2, near, transit, cost);
-            send_home(l2, home, transit, sectors, sends_mask(request) * l2->arch->l2_fabric_mask);
+            send_home(l2, transit, sectors, sends_mask(request) * l2->arch->l2_fabric_mask);
         }
         use_slice(l2, home, transit, cost);
     }
     l2->tally->counters.l2_write_sectors += sector_count(sectors);
     l2->tally->counters.l2_hit_sectors += sector_count(sectors);
-    const Tick wait = apply_write(l2, near, home, request, transit);
+    const Tick wait = apply_write(l2, request, transit);
     return later(wait, transit->queued);
 }
 
@@ -314,69 +335,104 @@ static void await_sum(const L2 *l2, Partition *home, const Request *request, Tra
 
 static Tick serve_atomic(L2 *l2, const Request *request, Transit *transit)
 {
-    Partition *near = near_partition(l2, request), *home = home_partition(l2, near, transit->line);
+    Partition *near = transit->near, *home = transit->home;
     const unsigned count = sector_count(request->sectors);
     const AtomicPackets atomic = request->atomic;
     const unsigned acknowledged = request->kind == REQUEST_REDUCE ? atomic.packets : 0;
     l2->tally->counters.l2_write_sectors += count;
     l2->tally->counters.l2_hit_sectors += count;
-    use_port(l2, near, transit, request);
+    use_port(l2, transit, request);
     if (near != home)
-        send_home(l2, home, transit, request->sectors,
+        send_home(l2, transit, request->sectors,
                   atomic.words - count + acknowledged * l2->arch->l2_fabric_mask);
-    use_slice(l2, home, transit,
-              atomic.turns * (atomic.even ? l2->costs.slice_cycle : l2->costs.atomic));
+    const double turn = atomic.even ? l2->costs.slice_cycle : l2->costs.atomic;
+    use_slice(l2, home, transit, later(to_ticks(atomic.turns * turn), l2->ticks.slice_cycle));
     if (request->floats)
         await_sum(l2, home, request, transit);
-    invalidate_copies(l2, home, NULL, transit);
-    const Tick fetched = fetch(l2, home, transit, request->sectors, 0);
-    Tick done = later(fetched, transit->queued);
-    Line *entry = &home->lines[cache_find(&home->cache, transit->line)];
+    invalidate_copies(l2, NULL, transit);
+    const Found found = fetch_at_home(l2, transit, request->sectors, 0);
+    Tick done = later(found.delay, transit->queued);
+    Line *entry = found.entry;
     const bool was_dirty = entry->dirty;
     entry->dirty |= request->sectors;
     if (!was_dirty)
-        done = later(done, clean_oldest(l2, home, &home->dirty, transit, false));
+        done = later(done, clean_oldest(l2, &home->dirty, transit, false));
     if (near == home || request->kind != REQUEST_ATOMIC)
         return done;
-    return carry_sectors(l2, near, transit, done, request->sectors, 0) + l2->far_latency;
+    return carry_sectors(l2, near, transit, done, request->sectors) + l2->far_latency;
 }
 
-Tick l2_serve(L2 *l2, Request *request)
+void l2_locate(const L2 *l2, Request *request)
 {
+    const Partition *near = l2->senders[request->sm].near;
+    const Home home = home_of(&l2->mapping, request->line);
+    request->place = (L2Place){cache_set(&near->cache, request->line), slice_of(&l2->mapping, home),
+                               l2->arch->l2_private ? near - l2->partitions : home.home};
+}
+
+ALWAYS_INLINE Tick serve(L2 *l2, Request *request, Tick (*way)(L2 *, const Request *, Transit *))
+{
+    const Sender *sender = &l2->senders[request->sm];
     Transit transit = {.line = request->line,
+                       .set = request->place.set,
+                       .slice = request->place.slice,
                        .wanted = request->sectors,
-                       .slice = slice_of(&l2->mapping, home_of(&l2->mapping, request->line)),
+                       .near = sender->near,
+                       .home = &l2->partitions[request->place.home],
                        .now = request->sent * TICKS_PER_CYCLE};
-    Tick delay;
-    if (G_UNLIKELY(l2->host.lines) && host_link_carries(&l2->host, request))
-        delay = host_link_serve(&l2->host, request);
-    else if (request->kind == REQUEST_READ || request->kind == REQUEST_PREFETCH)
-        delay = serve_read(l2, request, &transit);
-    else if (request->kind == REQUEST_WRITE)
-        delay = serve_write(l2, request, &transit);
-    else if (request->kind == REQUEST_FENCE)
-        delay = l2->far_latency;
-    else
-        delay = serve_atomic(l2, request, &transit);
-    const Tick distance = scale_below(scramble(transit.slice << 16 | request->sm), l2->spread) +
-                          scale_below(request->sm * 0x9E3779B1U, l2->sm_spread);
-    request->answered = to_cycles(transit.now + l2->nearest + distance + delay);
+    const Tick distance =
+        sender->nearest + scale_below(scramble(transit.slice << 16 | request->sm), l2->spread);
+    request->answered = to_cycles(transit.now + distance + way(l2, request, &transit));
     /* Reads are short, and a slice has room for many. */
     return transit.now + (request->kind == REQUEST_READ ? 0 : transit.taken);
 }
 
+static Tick serve_rest(L2 *l2, const Request *request, Transit *transit)
+{
+    if (l2->host.lines && host_link_carries(&l2->host, request))
+        return host_link_serve(&l2->host, request);
+    if (request->kind == REQUEST_READ || request->kind == REQUEST_PREFETCH)
+        return serve_read(l2, request, transit);
+    if (request->kind == REQUEST_WRITE)
+        return serve_write(l2, request, transit);
+    return request->kind == REQUEST_FENCE ? l2->far_latency : serve_atomic(l2, request, transit);
+}
+
+/* Plain reads and writes are each compiled into one piece, with no calls within L2. */
+IN_ONE_PIECE static Tick serve_plain_read(L2 *l2, Request *request)
+{
+    return serve(l2, request, serve_read);
+}
+
+IN_ONE_PIECE static Tick serve_plain_write(L2 *l2, Request *request)
+{
+    return serve(l2, request, serve_write);
+}
+
+__attribute__((noinline)) static Tick serve_any(L2 *l2, Request *request)
+{
+    return serve(l2, request, serve_rest);
+}
+
+Tick l2_serve(L2 *l2, Request *request)
+{
+    if (G_UNLIKELY(l2->host.lines || request->kind > REQUEST_WRITE))
+        return serve_any(l2, request);
+    return request->kind == REQUEST_READ ? serve_plain_read(l2, request)
+                                         : serve_plain_write(l2, request);
+}
+
 void l2_prefetch(const L2 *l2, const Request *request)
 {
-    Partition *near = near_partition(l2, request), *home = home_partition(l2, near, request->line);
-    const size_t set = cache_set(&near->cache, request->line); /* in every partition */
-    prefetch_set(near, set);
-    prefetch_set(home, set);
+    const size_t set = request->place.set;
+    prefetch_set(l2->senders[request->sm].near, set);
+    prefetch_set(&l2->partitions[request->place.home], set);
     if (request->kind == REQUEST_READ) {
         host_prefetch(flight_of(l2, request));
         return;
     }
-    for (uint32_t i = 0; i < l2->arch->l2_partitions && !l2->arch->l2_private; i++)
-        host_prefetch(&l2->partitions[i].cache.tags[set * near->cache.stride]);
+    for (const Partition *other = l2->partitions; other < l2->coherent_end; other++)
+        host_prefetch(&other->cache.tags[set * other->cache.stride]);
 }
 
 Cycle l2_finish(L2 *l2, Cycle now)
@@ -394,7 +450,7 @@ Cycle l2_finish(L2 *l2, Cycle now)
             wait = later(wait, write_back(l2, entry, line, entry->dirty, now * TICKS_PER_CYCLE));
             for (Partition *other = l2->partitions; other < end; other++)
                 if (other != own)
-                    drop_copy(other, line, ALL_SECTORS);
+                    drop_copy(other, place / own->cache.stride, line, ALL_SECTORS);
         }
     return now + to_cycles(wait);
 }

@@ -22,6 +22,10 @@ void l2_map_host(L2 *l2, const DeviceMemory *memory);
 /* No request is answered sooner than this after it was sent. */
 Cycle l2_lookahead(const L2 *l2);
 
+/* Finds the request's place, which the next two need. It changes nothing in L2, so any thread may.
+ */
+void l2_locate(const L2 *l2, Request *request);
+
 /* Requests come in the order in which they were sent. Returns when this one leaves the crossbar. */
 Tick l2_serve(L2 *l2, Request *request);
 

@@ -16,7 +16,12 @@ L2 *l2_new(const Arch *arch, const Topology *topology)
     l2->links = MAX(l2->slices / arch->l2_fabric_slices, 1);
     l2->far_age = (unsigned)(arch->l2_far_age * (arch->l2_ways - 1) + 0.5);
     l2->groups = g_new(Group, topology->group_count);
+    l2->senders = g_new(Sender, arch->sm_count);
+    l2->link_of = g_new(uint32_t, l2->slices);
+    for (uint32_t slice = 0; slice < l2->slices; slice++)
+        l2->link_of[slice] = slice % l2->links;
     l2->partitions = g_new0(Partition, arch->l2_partitions);
+    l2->coherent_end = l2->partitions + (arch->l2_private ? 0 : arch->l2_partitions);
     for (uint32_t i = 0; i < arch->l2_partitions; i++) {
         Partition *partition = &l2->partitions[i];
         cache_init_ways(&partition->cache, lines, arch->l2_ways, arch->l2_replacement);
@@ -45,6 +50,8 @@ void l2_free(L2 *l2)
     }
     g_free(l2->partitions);
     g_free(l2->groups);
+    g_free(l2->senders);
+    g_free(l2->link_of);
     dram_free(l2->dram);
     host_link_clear(&l2->host);
     g_free(l2);
@@ -72,6 +79,33 @@ static void forget_writes(Partition *partition)
             partition->lines[place].dirty = 0;
 }
 
+static L2Ticks ticks_of(const Arch *arch, const L2Costs *costs)
+{
+    L2Ticks ticks = {.slice_cycle = to_ticks(costs->slice_cycle),
+                     .sector_in = to_ticks(costs->sector_in),
+                     .fill = to_ticks(costs->fill),
+                     .fabric_sector = to_ticks(costs->fabric_sector),
+                     .group_request = to_ticks(costs->group_request),
+                     .merge_window = (Tick)arch->link_merge_window * TICKS_PER_CYCLE};
+    for (unsigned count = 0; count <= LINE_SECTORS; count++) {
+        ticks.read[count] = to_ticks(l2_read_cycles(costs, count));
+        ticks.write[count] = later(to_ticks(l2_write_cycles(costs, count)), ticks.slice_cycle);
+        ticks.joined_write[count] = later(to_ticks(count * costs->sector), ticks.slice_cycle);
+        ticks.group_sector[count] = to_ticks(count * costs->group_sector);
+    }
+    return ticks;
+}
+
+static void place_senders(L2 *l2, Tick sm_spread)
+{
+    for (uint32_t sm = 0; sm < l2->arch->sm_count; sm++) {
+        const uint32_t group = l2->topology->group_of[sm];
+        l2->senders[sm] = (Sender){
+            &l2->groups[group], &l2->partitions[spread(group, divisor_of(l2->arch->l2_partitions))],
+            l2->nearest + scale_below(sm * 0x9E3779B1U, sm_spread)};
+    }
+}
+
 void l2_start(L2 *l2, double clock_hz, Tally *tally)
 {
     const Arch *arch = l2->arch;
@@ -81,12 +115,11 @@ void l2_start(L2 *l2, double clock_hz, Tally *tally)
     l2->epoch = l2->horizon;
     l2->spread = to_ticks(MIN(arch->l2_spread * top_cycle, beyond_l1));
     l2->nearest = to_ticks(beyond_l1) - l2->spread / 2;
-    l2->sm_spread = to_ticks(arch->link_spread * top_cycle);
     l2->far_latency = to_ticks(arch->l2_far_latency * top_cycle);
     l2->costs = l2_costs_in_whole_ticks(arch, clock_hz);
+    l2->ticks = ticks_of(arch, &l2->costs);
     memset(l2->groups, 0, l2->topology->group_count * sizeof(Group));
-    for (uint32_t i = 0; i < l2->topology->group_count; i++)
-        l2->groups[i].partition = &l2->partitions[spread(i, divisor_of(arch->l2_partitions))];
+    place_senders(l2, to_ticks(arch->link_spread * top_cycle));
     for (uint32_t i = 0; i < arch->l2_partitions; i++) {
         memset(l2->partitions[i].slices, 0, l2->slices * sizeof(Slice));
         memset(l2->partitions[i].waiting, 0, sizeof(Tick) * l2->slices * arch->l2_waiting_writes);
@@ -109,10 +142,17 @@ Cycle l2_lookahead(const L2 *l2)
     return later(l2->nearest / TICKS_PER_CYCLE, 1);
 }
 
+static CacheUse use_aged(Partition *partition, uint32_t line, unsigned age)
+{
+    return cache_use_in(&partition->cache, cache_set(&partition->cache, line), line, age);
+}
+
 /* What it pushes out was written back long ago too. */
 static void forget_oldest_write(Partition *home, uint32_t line)
 {
-    const uint32_t oldest = cache_find(&home->cache, recent_add(&home->dirty, line));
+    const RecentLine dropped =
+        recent_add(&home->dirty, (RecentLine){line, cache_set(&home->cache, line)});
+    const uint32_t oldest = cache_find_in(&home->cache, dropped.set, dropped.line);
     if (oldest != CACHE_ABSENT)
         home->lines[oldest].dirty &= ~home->lines[oldest].valid;
 }
@@ -158,9 +198,9 @@ void l2_touch(L2 *l2, uint32_t line, unsigned sectors, unsigned partition, bool 
 void l2_deposit(L2 *l2, uint32_t line)
 {
     Partition *home = home_partition(l2, l2->partitions, line);
-    for (uint32_t i = 0; i < l2->arch->l2_partitions && !l2->arch->l2_private; i++)
-        if (&l2->partitions[i] != home)
-            drop_copy(&l2->partitions[i], line, ALL_SECTORS);
+    for (Partition *other = l2->partitions; other < l2->coherent_end; other++)
+        if (other != home)
+            drop_copy(other, cache_set(&home->cache, line), line, ALL_SECTORS);
     leave_dirty(home, line);
 }
 

@@ -54,10 +54,26 @@ typedef struct {
 } Flight;
 
 typedef struct {
-    Partition *partition;
     Tick link_free, requests_free;
     Flight flights[MERGE_ENTRIES];
 } Group;
+
+/* Where an SM sits. */
+typedef struct {
+    Group *group;
+    Partition *near;
+    Tick nearest; /* its least round trip */
+} Sender;
+
+/* L2Costs as the queues take them. The arrays are by the number of sectors. */
+typedef struct {
+    Tick read[LINE_SECTORS + 1], write[LINE_SECTORS + 1];
+    Tick joined_write[LINE_SECTORS + 1]; /* what it adds to an earlier one */
+    Tick slice_cycle, sector_in, fill;
+    Tick fabric_sector;
+    Tick group_sector[LINE_SECTORS + 1], group_request;
+    Tick merge_window;
+} L2Ticks;
 
 struct L2 {
     const Arch *arch;
@@ -67,13 +83,17 @@ struct L2 {
     Dram *dram;
     HostLink host;
     Partition *partitions;
+    Partition *coherent_end; /* those before it lose their copies of what is written */
     Group *groups;
+    Sender *senders;
     uint32_t slices, links; /* in each partition */
+    uint32_t *link_of;      /* each slice */
     unsigned far_age;       /* in ways */
     Cycle epoch, horizon;   /* the launch's start, and the latest fill, since the first began */
 
-    Tick nearest, spread, sm_spread, far_latency;
+    Tick nearest, spread, far_latency;
     L2Costs costs;
+    L2Ticks ticks;
 };
 
 /* The partition whose channels hold the line. */
@@ -84,15 +104,10 @@ static inline Partition *home_partition(const L2 *l2, Partition *near, uint32_t 
     return &l2->partitions[home_of(&l2->mapping, line).home];
 }
 
-static inline CacheUse use_aged(Partition *partition, uint32_t line, unsigned age)
-{
-    return cache_use_in(&partition->cache, cache_set(&partition->cache, line), line, age);
-}
-
 /* Drops another partition's copy of the sectors; false if it had none. */
-static inline bool drop_copy(Partition *other, uint32_t line, unsigned sectors)
+static inline bool drop_copy(Partition *other, uint32_t set, uint32_t line, unsigned sectors)
 {
-    const uint32_t place = cache_find(&other->cache, line);
+    const uint32_t place = cache_find_in(&other->cache, set, line);
     if (place == CACHE_ABSENT)
         return false;
     Line *copy = &other->lines[place];

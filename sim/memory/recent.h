@@ -6,14 +6,18 @@
 #include <string.h>
 
 typedef struct {
-    uint32_t *lines;
+    uint32_t line, set;
+} RecentLine;
+
+typedef struct {
+    RecentLine *lines;
     uint32_t count, oldest;
 } Recent;
 
 static inline Recent recent_new(uint64_t lines, double share)
 {
     const uint32_t count = MAX((uint32_t)((double)lines * share), 1);
-    return (Recent){.lines = g_new0(uint32_t, count), .count = count};
+    return (Recent){.lines = g_new0(RecentLine, count), .count = count};
 }
 
 static inline void recent_copy(Recent *to, const Recent *from)
@@ -23,9 +27,9 @@ static inline void recent_copy(Recent *to, const Recent *from)
 }
 
 /* Returns the line that drops out. */
-static inline uint32_t recent_add(Recent *recent, uint32_t line)
+static inline RecentLine recent_add(Recent *recent, RecentLine line)
 {
-    const uint32_t dropped = recent->lines[recent->oldest];
+    const RecentLine dropped = recent->lines[recent->oldest];
     recent->lines[recent->oldest] = line;
     recent->oldest = recent->oldest + 1 == recent->count ? 0 : recent->oldest + 1;
     return dropped;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <string.h>
 
 #include "sim/common/clock.h"
 
@@ -25,18 +26,29 @@ typedef struct {
     bool even;       /* each packet takes in the whole line */
 } AtomicPackets;
 
+/* Where in L2 a request goes: see l2_locate. */
+typedef struct {
+    uint32_t set; /* in every partition */
+    uint16_t slice;
+    uint8_t home; /* the partition whose channels hold the line */
+} L2Place;
+
 typedef struct {
     Cycle sent;
-    Cycle answered;              /* when the answer reaches the SM; L2 fills this in */
+    union {
+        L2Place place;  /* until L2 has served it */
+        Cycle answered; /* from then on: when the answer reaches the SM */
+    };
     uint32_t line;               /* address / LINE_BYTES; addresses 512 GiB apart look alike */
     uint32_t waiter, joiners;    /* in its SM: who asked, and who hit on it since */
     uint8_t bytes[LINE_SECTORS]; /* written in each sector */
     uint8_t kind;
     uint8_t sectors; /* a mask */
-    AtomicPackets atomic;
-    bool received : 1, floats : 1;
-    uint8_t held : 4; /* the sectors of an earlier write that this one joins */
+    uint8_t held;    /* the sectors of an earlier write that this one joins */
+    bool received;
     uint16_t sm;
+    AtomicPackets atomic;
+    bool floats;
 } Request;
 
 static inline unsigned sector_count(unsigned sectors)
@@ -44,12 +56,18 @@ static inline unsigned sector_count(unsigned sectors)
     return 0x4332322132212110U >> 4 * sectors & 15;
 }
 
+/* Those of which all bytes are written. */
+static inline unsigned whole_sectors(const uint8_t bytes[LINE_SECTORS])
+{
+    uint32_t all;
+    memcpy(&all, bytes, sizeof all);
+    return (all / SECTOR_BYTES & 0x01010101U) * 0x10204080U >> 28; /* the product gathers bits */
+}
+
 /* Such a write needs a mask of its bytes, which takes as long to send as a sector. */
 static inline bool is_partial_write(const Request *request)
 {
-    const uint8_t *bytes = request->bytes;
-    return 0U + bytes[0] + bytes[1] + bytes[2] + bytes[3] <
-           sector_count(request->sectors) * SECTOR_BYTES;
+    return request->sectors & ~whole_sectors(request->bytes);
 }
 
 /* A write that joins an earlier one sends only the sectors that it adds, and no mask. */

@@ -43,7 +43,7 @@ typedef enum {
 
 /* From ROUTE_CONSTANT on, `lines` LineUses follow it; or, if `strided`, the first of them and the
  * distance from each to the next. Last come its replays, if it has any. */
-typedef struct {
+typedef struct __attribute__((may_alias)) {
     uint32_t cycles : 11; /* in the load-store unit's pipe: the data banks' wavefronts */
     uint32_t tags : 7;    /* cycles in L1's tag banks, which work beside the pipe */
     uint32_t lines : 8;
@@ -92,4 +92,30 @@ static inline LineUse line_of(AccessWord word, const LineUse *lines, unsigned in
     if (word.strided)
         use.line += index * stride_of(lines);
     return use;
+}
+
+/* The same in a loop: `for (LineWalk walk = walk_lines(word, lines); walk.left; walk_on(&walk))`.
+ */
+typedef struct {
+    const LineUse *use;
+    uint32_t left;
+    uint32_t step;           /* of `use` */
+    uint32_t offset, stride; /* from its line */
+} LineWalk;
+
+static inline LineWalk walk_lines(AccessWord word, const LineUse *lines)
+{
+    return (LineWalk){lines, word.lines, !word.strided, 0, word.strided ? stride_of(lines) : 0};
+}
+
+static inline void walk_on(LineWalk *walk)
+{
+    walk->left--;
+    walk->use += walk->step;
+    walk->offset += walk->stride;
+}
+
+static inline uint32_t walk_line(const LineWalk *walk)
+{
+    return walk->use->line + walk->offset;
 }

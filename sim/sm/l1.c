@@ -55,6 +55,7 @@ void l1_init(L1 *l1, const SmPlan *plan, Pool *pool)
     *l1 = (L1){.set_count = l1_set_count(arch),
                .ways = arch->l1_ways,
                .replacement = arch->l1_replacement,
+               .latency = arch->l1_latency,
                .line_count = l1_line_count(plan)};
     const size_t bytes = stride_for(l1) * (sizeof(uint32_t) + sizeof(L1Line)) + sizeof(uint64_t);
     l1->set_bytes = (bytes + HOST_LINE - 1) / HOST_LINE * HOST_LINE;
@@ -84,7 +85,7 @@ static inline uint32_t hand_after(const L1 *l1, unsigned steps)
 }
 
 /* For a tag that was free. If no line is, the sets take turns to give up their oldest. */
-static void take_line(L1 *l1, uint32_t own_set)
+ALWAYS_INLINE void take_line(L1 *l1, uint32_t own_set, unsigned stride)
 {
     if (l1->used_lines < l1->line_count) {
         l1->used_lines++;
@@ -94,7 +95,7 @@ static void take_line(L1 *l1, uint32_t own_set)
     for (uint32_t i = 0; i < l1->set_count; i++) {
         l1->hand = hand_after(l1, 1);
         host_prefetch(set_bytes_at(l1, hand_after(l1, HAND_AHEAD)));
-        L1Set set = set_at(l1, l1->hand, stride_for(l1));
+        L1Set set = set_at(l1, l1->hand, stride);
         if (l1->hand != own_set && cache_drop_oldest(&set.cache, 0))
             return;
     }
@@ -110,26 +111,29 @@ ALWAYS_INLINE L1Line *use_set(L1 *l1, uint32_t index, unsigned stride, uint32_t 
     l1->misses++;
     *entry = (L1Line){0};
     if (use.evicted == CACHE_ABSENT)
-        take_line(l1, index);
+        take_line(l1, index, stride);
     else
         l1->evictions++;
     return entry;
 }
 
-/* A line that `streams` is the first of its set to go. */
-ALWAYS_INLINE L1Line *use_l1(Sm *sm, uint32_t line, bool streams)
+/* Whether an access needs nothing but the usual way through the tags, for which the code below is
+ * compiled apart. A line that streams is the first of its set to go. */
+static inline bool is_usual(const L1 *l1, const IssueGroup *group)
 {
-    const uint32_t index = set_of(sm, line);
-    return G_LIKELY(stride_for(&sm->l1) == FEW_WAYS)
-               ? use_set(&sm->l1, index, FEW_WAYS, line, streams)
-               : use_set(&sm->l1, index, CACHE_WAYS, line, streams);
+    return stride_for(l1) == FEW_WAYS && !group->streams;
 }
 
-static inline void prefetch_sets(const Sm *sm, AccessWord word, const LineUse *lines,
-                                 unsigned first, unsigned end)
+ALWAYS_INLINE L1Line *use_l1(Sm *sm, uint32_t line, const IssueGroup *group, bool usual)
 {
-    for (unsigned i = first; i < end; i++)
-        host_prefetch(set_bytes_at(&sm->l1, set_of(sm, line_of(word, lines, i).line)));
+    return usual ? use_set(&sm->l1, set_of(sm, line), FEW_WAYS, line, false)
+                 : use_set(&sm->l1, set_of(sm, line), stride_for(&sm->l1), line, group->streams);
+}
+
+static inline void prefetch_sets(const Sm *sm, LineWalk walk)
+{
+    for (; walk.left; walk_on(&walk))
+        host_prefetch(set_bytes_at(&sm->l1, set_of(sm, walk_line(&walk))));
 }
 
 static inline RecentHit *recent_hit_of(const L1 *l1, const LineUse *lines)
@@ -147,7 +151,9 @@ void l1_prefetch(const Sm *sm, const WarpSlot *warp)
     host_prefetch(&warp->loads);
     if (word.strided)
         host_prefetch(recent_hit_of(&sm->l1, lines));
-    prefetch_sets(sm, word, lines, 0, MIN(word.lines, LINES_AHEAD));
+    LineWalk first = walk_lines(word, lines);
+    first.left = MIN(first.left, LINES_AHEAD);
+    prefetch_sets(sm, first);
 }
 
 /* The request, still on its way, that a load has hit on. Of several, only the last counts. */
@@ -158,10 +164,8 @@ typedef struct {
 } Joined;
 
 /* Returns the sectors that L1 lacks. */
-static inline unsigned look_up(Sm *sm, uint32_t line, unsigned sectors, bool streams,
-                               Joined *joined, Cycle now)
+ALWAYS_INLINE unsigned look_up(Sm *sm, L1Line *entry, unsigned sectors, Joined *joined, Cycle now)
 {
-    L1Line *entry = use_l1(sm, line, streams);
     if (entry->coming && port_received_at(&sm->port, entry->serial) <= now)
         entry->coming = 0;
     if (sectors & entry->coming) {
@@ -179,11 +183,18 @@ static inline unsigned look_up(Sm *sm, uint32_t line, unsigned sectors, bool str
 }
 
 /* The same lines all hit, and none has been replaced since. */
-static inline bool hits_again(const Sm *sm, const RecentHit *recent, AccessWord word,
-                              const LineUse *lines)
+static inline bool hits_again(const Sm *sm, const RecentHit *recent, const LineWalk *walk)
 {
-    return !memcmp(&recent->first, lines, sizeof *lines) && recent->stride == stride_of(lines) &&
-           recent->lines == word.lines && recent->evictions == sm->l1.evictions;
+    return !memcmp(&recent->first, walk->use, sizeof *walk->use) &&
+           recent->stride == walk->stride && recent->lines == walk->left &&
+           recent->evictions == sm->l1.evictions;
+}
+
+ALWAYS_INLINE PipeTime enter(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessWord word,
+                             Cycle now)
+{
+    lsu_await_credits(&sm->lsu);
+    return lsu_enter(&sm->lsu, warp, group, word.cycles, MAX(word.tags, 1), now);
 }
 
 /* By AMD's vmcnt, which has lent it a scoreboard. */
@@ -192,70 +203,97 @@ static inline bool is_counted(const IssueGroup *group)
     return group->scoreboard >= FIRST_COMMIT_SCOREBOARD;
 }
 
-static inline void load(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessWord word,
-                        const LineUse *lines, PipeTime turn, Cycle now)
+/* What looking up a load's lines came to. */
+typedef struct {
+    Joined joined;
+    unsigned requests;
+} Looked;
+
+ALWAYS_INLINE Looked look_up_lines(Sm *sm, const IssueGroup *group, LineWalk walk, bool cached,
+                                   bool usual, Credits *credits, const PipeTime *turn)
 {
-    /* cp.async.cg lands in shared memory, and so needs no line of L1 meanwhile. */
-    const bool takes_lines = !word.copies || word.route == ROUTE_LOAD;
-    Joined joined = {0};
-    unsigned requests = 0, wanted = 0, lacking = 0;
-    RecentHit *recent = word.strided ? recent_hit_of(&sm->l1, lines) : NULL;
-    const bool known = recent && word.route == ROUTE_LOAD && hits_again(sm, recent, word, lines);
-    if (known)
-        wanted = word.lines * sector_count(line_sectors(lines));
-    else
-        prefetch_sets(sm, word, lines, LINES_AHEAD, word.lines);
-    for (unsigned i = 0; !known && i < word.lines; i++) {
-        const LineUse use = line_of(word, lines, i);
-        const unsigned sectors = line_sectors(&use);
-        const unsigned missing =
-            word.route == ROUTE_LOAD
-                ? look_up(sm, use.line, sectors, group->streams, &joined, turn.start)
-                : sectors;
-        wanted += sector_count(sectors);
+    Looked looked = {0};
+    Counters *counters = &sm->worker->tally.counters;
+    if (cached && walk.left > LINES_AHEAD)
+        prefetch_sets(sm, walk);
+    for (; walk.left; walk_on(&walk)) {
+        const uint32_t line = walk_line(&walk);
+        const unsigned sectors = line_sectors(walk.use);
+        const unsigned missing = cached ? look_up(sm, use_l1(sm, line, group, usual), sectors,
+                                                  &looked.joined, turn->start)
+                                        : sectors;
+        counters->l1_sectors += sector_count(sectors);
+        counters->l1_hit_sectors += sector_count(sectors & ~missing);
         if (!missing)
             continue;
-        const Request request = {.line = use.line,
-                                 .waiter = next_waiter(&sm->waiters),
-                                 .kind = REQUEST_READ,
-                                 .sectors = missing};
-        port_send(&sm->port, request, turn.charged, takes_lines ? &sm->port.reads : NULL);
-        lacking += sector_count(sectors & missing);
-        requests++;
+        port_send_read(&sm->port, line, missing, next_waiter(&sm->waiters), turn->charged, credits);
+        looked.requests++;
     }
-    sm->worker->tally.counters.l1_sectors += wanted;
-    sm->worker->tally.counters.l1_hit_sectors += wanted - lacking;
+    return looked;
+}
 
-    const unsigned latency = sm->plan->arch->l1_latency;
-    const unsigned scoreboard = word.copies && !is_counted(group)
-                                    ? commit_scoreboard(warp, COMMIT_CP_ASYNC)
-                                    : group->scoreboard;
-    if (takes_lines && (requests || joined.lines))
-        lsu_replay(&sm->lsu, MIN(replays_of(word, lines), requests + joined.lines));
-    Cycle as_hit = lsu_return_result(warp, group, turn) + latency;
-    if (joined.any && port_is_answered(&sm->port, joined.serial)) {
-        as_hit = later(as_hit, port_request(&sm->port, joined.serial)->answered + latency +
-                                   word.cycles - 1);
-        joined.any = false;
-    } else if (!joined.any && !requests && recent && !known) {
-        *recent = (RecentHit){lines[0], stride_of(lines), word.lines, sm->l1.evictions};
-    }
-    if (!requests && !joined.any) {
+/* The load's result comes no sooner than `as_hit`, once L2 has answered. */
+ALWAYS_INLINE void await_answers(Sm *sm, WarpSlot *warp, AccessWord word, Looked looked,
+                                 const PipeTime *turn, unsigned scoreboard, Cycle as_hit)
+{
+    const uint32_t serial = next_waiter(&sm->waiters);
+    Waiter *waiter = waiter_push(&sm->waiters);
+    *waiter = (Waiter){.warp = warp,
+                       .chain = &warp->loads,
+                       .floor = as_hit,
+                       .missing = looked.requests,
+                       .after = sm->l1.latency + word.cycles - 1 +
+                                (looked.requests ? turn->start - turn->charged : 0),
+                       .cycles = word.copies ? word.cycles : word.cycles * sm->lsu.result_cycles,
+                       .scoreboard = scoreboard};
+    if (looked.joined.any)
+        waiter_join(waiter, serial, port_request(&sm->port, looked.joined.serial));
+    waiter_enlist(sm, waiter);
+}
+
+/* `usual` implies ROUTE_LOAD, and no cp.async. */
+ALWAYS_INLINE void load(Sm *sm, WarpSlot *warp, const IssueGroup *group, const AccessWord *word,
+                        bool usual, Cycle now)
+{
+    const PipeTime turn = enter(sm, warp, group, *word, now);
+    const LineUse *lines = (const LineUse *)(word + 1);
+    const bool cached = usual || word->route == ROUTE_LOAD, copies = !usual && word->copies;
+    /* cp.async.cg lands in shared memory, and so needs no line of L1 meanwhile. */
+    const bool takes_lines = !copies || cached;
+    const unsigned scoreboard =
+        copies && !is_counted(group) ? commit_scoreboard(warp, COMMIT_CP_ASYNC) : group->scoreboard;
+    Cycle as_hit = lsu_return_result(warp, group, turn) + sm->l1.latency;
+
+    const LineWalk walk = walk_lines(*word, lines);
+    RecentHit *recent = walk.step ? NULL : recent_hit_of(&sm->l1, lines);
+    if (recent && cached && hits_again(sm, recent, &walk)) {
+        Counters *counters = &sm->worker->tally.counters;
+        counters->l1_sectors += walk.left * sector_count(line_sectors(lines));
+        counters->l1_hit_sectors += walk.left * sector_count(line_sectors(lines));
         set_scoreboard(warp, scoreboard, as_hit);
         return;
     }
-    Waiter waiter = {
-        .warp = warp,
-        .chain = &warp->loads,
-        .floor = as_hit,
-        .missing = requests,
-        .after = latency + word.cycles - 1 + (requests ? turn.start - turn.charged : 0),
-        .cycles = word.copies ? word.cycles : word.cycles * sm->plan->arch->lsu_result_cycles,
-        .scoreboard = scoreboard};
-    if (joined.any)
-        waiter_join(&sm->waiters, port_request(&sm->port, joined.serial), &waiter);
-    waiter_add(sm, &waiter);
-    if (requests)
+    Looked looked =
+        look_up_lines(sm, group, walk, cached, usual, takes_lines ? &sm->port.reads : NULL, &turn);
+    const Joined joined = looked.joined;
+    if (!looked.requests && !joined.any) {
+        if (recent)
+            *recent = (RecentHit){lines[0], stride_of(lines), word->lines, sm->l1.evictions};
+        set_scoreboard(warp, scoreboard, as_hit);
+        return;
+    }
+    if (takes_lines && has_replays(*word))
+        lsu_replay(&sm->lsu, MIN(replays_of(*word, lines), looked.requests + joined.lines));
+    if (joined.any && port_is_answered(&sm->port, joined.serial)) {
+        as_hit = later(as_hit, port_request(&sm->port, joined.serial)->answered + sm->l1.latency +
+                                   word->cycles - 1);
+        looked.joined.any = false;
+    }
+    if (looked.requests || looked.joined.any)
+        await_answers(sm, warp, *word, looked, &turn, scoreboard, as_hit);
+    else
+        set_scoreboard(warp, scoreboard, as_hit);
+    if (looked.requests)
         lsu_back_up(&sm->lsu, &sm->port, now);
 }
 
@@ -270,33 +308,37 @@ static void outdate_coming(Sm *sm, L1Line *entry, unsigned sectors, Cycle now)
 }
 
 /* Stores go through to L2, and leave in L1 the sectors that they fill. */
-static void store(Sm *sm, AccessWord word, const LineUse *lines, bool streams, Cycle start)
+ALWAYS_INLINE void store(Sm *sm, WarpSlot *warp, const IssueGroup *group, const AccessWord *word,
+                         bool usual, Cycle now)
 {
     Counters *counters = &sm->worker->tally.counters;
-    prefetch_sets(sm, word, lines, LINES_AHEAD, word.lines);
-    for (unsigned i = 0; i < word.lines; i++) {
-        const LineUse use = line_of(word, lines, i);
-        Request request = {.line = use.line, .kind = REQUEST_WRITE, .sectors = line_sectors(&use)};
-        L1Line *entry = use_l1(sm, request.line, streams);
-        counters->l1_sectors += sector_count(request.sectors);
-        counters->l1_hit_sectors += sector_count(request.sectors & (entry->valid | entry->written));
-        entry->written |= request.sectors;
-        if (G_UNLIKELY(entry->coming & request.sectors))
-            outdate_coming(sm, entry, request.sectors, start);
-        for (unsigned sector = 0; sector < LINE_SECTORS; sector++) {
-            request.bytes[sector] = use.bytes[sector];
-            entry->valid |= (request.bytes[sector] == SECTOR_BYTES) << sector;
-        }
-        const Cycle room = write_queue_add(&sm->l1.writes, &sm->port, sm->plan->arch, request,
-                                           start, start + access_cycles(word));
-        lsu_hold_pipe(&sm->lsu, room);
+    const Cycle start = enter(sm, warp, group, *word, now).charged;
+    const Cycle written = start + access_cycles(*word);
+    LineWalk walk = walk_lines(*word, (const LineUse *)(word + 1));
+    if (walk.left > LINES_AHEAD)
+        prefetch_sets(sm, walk);
+    for (; walk.left; walk_on(&walk)) {
+        LineUse use = *walk.use;
+        use.line = walk_line(&walk);
+        const unsigned sectors = line_sectors(walk.use);
+        L1Line *entry = use_l1(sm, use.line, group, usual);
+        counters->l1_sectors += sector_count(sectors);
+        counters->l1_hit_sectors += sector_count(sectors & (entry->valid | entry->written));
+        entry->written |= sectors;
+        if (G_UNLIKELY(entry->coming & sectors))
+            outdate_coming(sm, entry, sectors, start);
+        entry->valid |= whole_sectors(walk.use->bytes);
+        lsu_hold_pipe(&sm->lsu, write_queue_add(&sm->l1.writes, &sm->port, sm->plan->arch, use,
+                                                start, written));
     }
+    lsu_follow_credits(&sm->lsu, &sm->port, now);
 }
 
 /* Atomics and prefetches bypass L1. */
 static void send_past_l1(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessWord word,
-                         const LineUse *lines, PipeTime turn)
+                         const LineUse *lines, Cycle now)
 {
+    const PipeTime turn = enter(sm, warp, group, word, now);
     const Inst *inst = code_inst(sm->plan->program->code, group->pc);
     const RequestKind kind = word.route == ROUTE_ATOMIC   ? REQUEST_ATOMIC
                              : word.route == ROUTE_REDUCE ? REQUEST_REDUCE
@@ -330,22 +372,38 @@ static void send_past_l1(Sm *sm, WarpSlot *warp, const IssueGroup *group, Access
     }
     if (kind == REQUEST_ATOMIC)
         waiter_add(sm, &waiter);
+    lsu_back_up(&sm->lsu, &sm->port, now);
 }
 
-void l1_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessWord word,
-               const LineUse *lines, Cycle now)
+IN_ONE_PIECE static void usual_load(Sm *sm, WarpSlot *warp, const IssueGroup *group,
+                                    const AccessWord *word, Cycle now)
 {
-    lsu_await_credits(&sm->lsu);
-    const PipeTime turn = lsu_enter(&sm->lsu, warp, group, word.cycles, MAX(word.tags, 1), now);
-    if (word.route == ROUTE_LOAD || word.route == ROUTE_UNCACHED_LOAD) {
-        load(sm, warp, group, word, lines, turn, now);
-        return;
-    }
-    if (word.route == ROUTE_STORE) {
-        store(sm, word, lines, group->streams, turn.charged);
-        lsu_follow_credits(&sm->lsu, &sm->port, now);
-    } else {
-        send_past_l1(sm, warp, group, word, lines, turn);
-        lsu_back_up(&sm->lsu, &sm->port, now);
-    }
+    load(sm, warp, group, word, true, now);
+}
+
+IN_ONE_PIECE static void usual_store(Sm *sm, WarpSlot *warp, const IssueGroup *group,
+                                     const AccessWord *word, Cycle now)
+{
+    store(sm, warp, group, word, true, now);
+}
+
+__attribute__((noinline)) static void other_access(Sm *sm, WarpSlot *warp, const IssueGroup *group,
+                                                   const AccessWord *word, Cycle now)
+{
+    if (word->route == ROUTE_LOAD || word->route == ROUTE_UNCACHED_LOAD)
+        load(sm, warp, group, word, false, now);
+    else if (word->route == ROUTE_STORE)
+        store(sm, warp, group, word, false, now);
+    else
+        send_past_l1(sm, warp, group, *word, (const LineUse *)(word + 1), now);
+}
+
+void l1_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, const AccessWord *word, Cycle now)
+{
+    if (is_usual(&sm->l1, group) && word->route == ROUTE_LOAD && !word->copies)
+        usual_load(sm, warp, group, word, now);
+    else if (is_usual(&sm->l1, group) && word->route == ROUTE_STORE)
+        usual_store(sm, warp, group, word, now);
+    else
+        other_access(sm, warp, group, word, now);
 }

@@ -16,6 +16,7 @@ typedef struct {
         *sets; /* each with its tags, their order and its lines in one piece, for the host's sake */
     uint32_t set_bytes, set_count;
     uint32_t ways, misses;
+    uint32_t latency;
     Replacement replacement;
     RecentHit *recent_hits;
     uint32_t line_count, used_lines;
@@ -41,9 +42,8 @@ void l1_init(L1 *l1, const SmPlan *plan, Pool *pool);
 /* Asks the host for what the warp's next access, which goes to L1, will look up. */
 void l1_prefetch(const Sm *sm, const WarpSlot *warp);
 
-/* An access to global or local memory. */
-void l1_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessWord word,
-               const LineUse *lines, Cycle now);
+/* An access to global or local memory, whose lines follow its word. */
+void l1_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, const AccessWord *word, Cycle now);
 
 /* After a fence, loads must see what other SMs have written. */
 void l1_invalidate(L1 *l1);

@@ -15,12 +15,8 @@ void lsu_init(Lsu *lsu, const Arch *arch, Scheduler *schedulers)
     }
 }
 
-void lsu_follow_credits(Lsu *lsu, Port *port, Cycle now)
+void lsu_set_global_gates(Lsu *lsu, Cycle now)
 {
-    const Cycle before = lsu->credits_at;
-    lsu->credits_at = port_credits_at(port);
-    if (later(before, lsu->credits_at) != NEVER)
-        return;
     lsu->global_delay = lsu->credits_at == NEVER ? GATE_CLOSED : 0;
     const Cycle opens = now + lsu->global_delay;
     for (unsigned i = 0; i < lsu->arch->sm_schedulers; i++) {
@@ -30,11 +26,4 @@ void lsu_follow_credits(Lsu *lsu, Port *port, Cycle now)
         if (scheduler->next != NO_CHOICE)
             scheduler_rethink(scheduler, now);
     }
-}
-
-void lsu_back_up(Lsu *lsu, Port *port, Cycle now)
-{
-    const Cycle buffer = lsu->arch->link_buffer, sent = port->out_free / TICKS_PER_CYCLE;
-    lsu_hold_pipe(lsu, later(sent, buffer) - buffer);
-    lsu_follow_credits(lsu, port, now);
 }

@@ -61,16 +61,30 @@ typedef struct {
 
 void lsu_init(Lsu *lsu, const Arch *arch, Scheduler *schedulers);
 
-/* Holds back global accesses while it is not known when the link will have credits for them. */
-void lsu_follow_credits(Lsu *lsu, Port *port, Cycle now);
+/* Opens or closes the schedulers' gates, as `credits_at` says. */
+void lsu_set_global_gates(Lsu *lsu, Cycle now);
 
-/* What the link cannot take yet backs up into the pipe, and holds up shared memory too. */
-void lsu_back_up(Lsu *lsu, Port *port, Cycle now);
+/* Holds back global accesses while it is not known when the link will have credits for them. */
+static inline void lsu_follow_credits(Lsu *lsu, const Port *port, Cycle now)
+{
+    const Cycle before = lsu->credits_at;
+    lsu->credits_at = port_credits_at(port);
+    if (G_UNLIKELY(later(before, lsu->credits_at) == NEVER))
+        lsu_set_global_gates(lsu, now);
+}
 
 /* L1 takes nothing more until then. */
 static inline void lsu_hold_pipe(Lsu *lsu, Cycle until)
 {
     lsu->pipe_free[lsu->l1_pipe] = later(lsu->pipe_free[lsu->l1_pipe], until);
+}
+
+/* What the link cannot take yet backs up into the pipe, and holds up shared memory too. */
+static inline void lsu_back_up(Lsu *lsu, const Port *port, Cycle now)
+{
+    const Cycle buffer = lsu->arch->link_buffer, sent = port->out_free / TICKS_PER_CYCLE;
+    lsu_hold_pipe(lsu, later(sent, buffer) - buffer);
+    lsu_follow_credits(lsu, port, now);
 }
 
 /* An access that the link has no credits for waits in the pipe, with all that follows it. */

@@ -15,6 +15,7 @@ void port_init(Port *port, const Arch *arch, unsigned sm, uint32_t read_limit)
         .costs = link_costs(arch),
         .reads.limit = read_limit,
         .writes.limit = arch->link_writes,
+        .least_limit = MIN(read_limit, arch->link_writes),
         .sm = sm,
     };
 }
@@ -22,22 +23,32 @@ void port_init(Port *port, const Arch *arch, unsigned sm, uint32_t read_limit)
 void port_destroy(Port *port)
 {
     g_free(port->requests.items);
-    g_free(port->arrivals.coming.items);
+    arrivals_destroy(&port->arrivals);
     g_free(port->reads.serials.items);
     g_free(port->writes.serials.items);
 }
 
-void port_add_to_write(Port *port, uint32_t serial, Request request, Cycle now)
+uint32_t port_send(Port *port, Request request, Cycle now, Credits *credits)
+{
+    Request *queued = ring_push(&port->requests, Request);
+    *queued = request;
+    return port_send_newest(port, queued, link_request_time(&port->costs, queued), now, credits);
+}
+
+void port_add_to_write(Port *port, uint32_t serial, LineUse use, unsigned held, Cycle now)
 {
     if (port_is_answered(port, serial)) {
-        port_send(port, request, now, NULL);
+        Request rest = {
+            .line = use.line, .kind = REQUEST_WRITE, .sectors = line_sectors(&use), .held = held};
+        memcpy(rest.bytes, use.bytes, sizeof use.bytes);
+        port_send(port, rest, now, NULL);
         return;
     }
     Request *write = port_request(port, serial);
     const Tick before = link_request_time(&port->costs, write);
-    write->sectors |= request.sectors;
+    write->sectors |= line_sectors(&use);
     for (unsigned i = 0; i < LINE_SECTORS; i++)
-        write->bytes[i] = MIN(write->bytes[i] + request.bytes[i], SECTOR_BYTES);
+        write->bytes[i] = MIN(write->bytes[i] + use.bytes[i], SECTOR_BYTES);
     const Tick after = link_request_time(&port->costs, write);
     port->unserved_time += after - before;
     if (after < before) {
@@ -62,24 +73,21 @@ Cycle port_fence_wait(Port *port, const Arch *arch, Cycle now)
     return port->fence_leaves - now;
 }
 
-static bool returns_data(const Request *request)
-{
-    return request->kind == REQUEST_READ || request->kind == REQUEST_ATOMIC;
-}
-
 Cycle port_next_arrival(Port *port)
 {
-    for (; port->noticed != port->served; port->noticed++) {
-        Request *request = port_request(port, port->noticed);
+    const Ring requests = port->requests;
+    for (uint32_t serial = port->noticed, end = port->served; serial != end; serial++) {
+        Request *request = ring_at(&requests, Request, serial);
         if (request->kind == REQUEST_FENCE)
             request->answered = later(request->answered, port->last_written);
         else if (!returns_data(request))
             port->last_written = later(port->last_written, request->answered);
         if (request->waiter)
-            arrivals_add(&port->arrivals, request->answered, port->noticed);
+            arrivals_add(&port->arrivals, request->answered, serial);
         else
             request->received = true;
     }
+    port->noticed = port->served;
     return arrivals_next(&port->arrivals);
 }
 
@@ -91,24 +99,14 @@ void port_list_answers(Port *port, Cycle until, ArrivalSorter *sorter)
         host_prefetch(&port_request(port, sorter->due.items[i].serial)->waiter);
 }
 
-const Request *port_receive(Port *port, uint32_t serial)
-{
-    Request *request = port_request(port, serial);
-    request->received = true;
-    if (returns_data(request)) {
-        const Tick cost = link_read_time(&port->costs, sector_count(request->sectors));
-        const Tick start = take_turn(&port->in_free, request->answered * TICKS_PER_CYCLE, cost);
-        port->busy_in += cost;
-        request->answered = (start + cost) / TICKS_PER_CYCLE;
-    }
-    return request;
-}
-
 void port_retire(Port *port, Cycle now)
 {
     Ring *requests = &port->requests;
-    while (requests->head != port->noticed && port_received_at(port, requests->head) <= now)
-        requests->head++;
+    uint32_t head = requests->head;
+    while (head != port->noticed && port_request(port, head)->received &&
+           port_request(port, head)->answered <= now)
+        head++;
+    requests->head = head;
     /* An idle link starts its credits afresh, which keeps their rings in few of the host's lines.
      */
     if (!ring_length(requests))
@@ -127,9 +125,7 @@ static Cycle credit_at(const Port *port, const Credits *credits)
     return port_is_answered(port, serial) ? port_request(port, serial)->answered : NEVER;
 }
 
-Cycle port_credits_at(Port *port)
+Cycle port_scarce_credits_at(const Port *port)
 {
-    if (ring_length(&port->requests) < MIN(port->reads.limit, port->writes.limit))
-        return 0;
     return later(credit_at(port, &port->reads), credit_at(port, &port->writes));
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "arch/arch.h"
+#include "isa/exec/lanes.h"
 #include "sim/common/host.h"
 #include "sim/common/queues.h"
-#include "sim/memory/request.h"
+#include "sim/program/lines.h"
 #include "sim/sm/arrivals.h"
 
 /* Bounds the requests of one kind in flight. Credits return in the order in which they were taken.
@@ -44,7 +45,8 @@ static inline Tick link_read_time(const LinkCosts *costs, unsigned sectors)
 
 typedef struct {
     Ring requests;
-    uint32_t served;  /* L2 has answered those below this serial */
+    uint32_t located; /* those below this serial know their place in L2 */
+    uint32_t served;  /* L2 has answered those below this one */
     uint32_t noticed; /* and those below this one are in `arrivals`, or through it */
     Arrivals arrivals;
     Tick out_free, in_free;
@@ -52,8 +54,9 @@ typedef struct {
     Tick busy_out, busy_in;
     Cycle last_written; /* when the latest write or reduction is acknowledged */
     Credits reads, writes;
-    Tick unserved_time; /* that the requests which L2 has not seen take to send */
-    Tick refund;        /* for masks that writes turned out not to need */
+    uint32_t least_limit; /* of those */
+    Tick unserved_time;   /* that the requests which L2 has not seen take to send */
+    Tick refund;          /* for masks that writes turned out not to need */
     Cycle fence_leaves;
     uint16_t sm;
 } Port;
@@ -61,8 +64,8 @@ typedef struct {
 void port_init(Port *port, const Arch *arch, unsigned sm, uint32_t read_limit);
 void port_destroy(Port *port);
 
-/* Adds a store's bytes to the write of that serial, whose sectors are in `request.held`. */
-void port_add_to_write(Port *port, uint32_t serial, Request request, Cycle now);
+/* Adds a store's bytes to the write of that serial, which has the sectors `held`. */
+void port_add_to_write(Port *port, uint32_t serial, LineUse use, unsigned held, Cycle now);
 
 /* The crossbar has held up the first request that L2 has not seen, until `leaves`. */
 void port_fall_behind(Port *port, Tick leaves);
@@ -74,40 +77,63 @@ Cycle port_fence_wait(Port *port, const Arch *arch, Cycle now);
 /* Lists in `sorter->due` the answers that have a waiter and arrive before `until`. */
 void port_list_answers(Port *port, Cycle until, ArrivalSorter *sorter);
 
-/* Takes in the next of those. */
-const Request *port_receive(Port *port, uint32_t serial);
-
 /* Forgets the requests that were over by `now`. */
 void port_retire(Port *port, Cycle now);
 
+Cycle port_scarce_credits_at(const Port *port);
+
 /* When there are credits for more requests: 0 if now, NEVER if that is not known yet. */
-Cycle port_credits_at(Port *port);
+static inline Cycle port_credits_at(const Port *port)
+{
+    return ring_length(&port->requests) < port->least_limit ? 0 : port_scarce_credits_at(port);
+}
 
 static inline Request *port_request(const Port *port, uint32_t serial)
 {
     return ring_at(&port->requests, Request, serial);
 }
 
-/* Queues a request that is ready at `now`, and returns its serial. `credits` may be NULL. */
-__attribute__((always_inline)) static inline uint32_t port_send(Port *port, Request request,
-                                                                Cycle now, Credits *credits)
+/* Sends the request that was pushed last, whose time on the link is `whole`. */
+ALWAYS_INLINE uint32_t port_send_newest(Port *port, Request *request, Tick whole, Cycle now,
+                                        Credits *credits)
 {
-    const Tick whole = link_request_time(&port->costs, &request),
-               cost = whole - sooner(port->refund, whole);
-    port->refund -= whole - cost;
-    const uint32_t serial = port->requests.tail;
+    Tick cost = whole;
+    if (G_UNLIKELY(port->refund)) {
+        cost -= sooner(port->refund, whole);
+        port->refund -= whole - cost;
+    }
+    const uint32_t serial = port->requests.tail - 1;
+    host_prefetch(port_request(port, serial + 6));
     port->busy_out += cost;
     port->unserved_time += whole;
-    Request *queued = ring_push(&port->requests, Request);
-    *queued = request;
-    queued->sent = take_turn(&port->out_free, now * TICKS_PER_CYCLE, cost) / TICKS_PER_CYCLE;
-    queued->sm = port->sm;
-    host_prefetch(port_request(port, serial + 6));
+    request->sent = take_turn(&port->out_free, now * TICKS_PER_CYCLE, cost) / TICKS_PER_CYCLE;
+    request->sm = port->sm;
     if (credits) {
         *ring_push(&credits->serials, uint32_t) = serial;
         credits->serials.head += ring_length(&credits->serials) > credits->limit;
     }
     return serial;
+}
+
+/* Queues a request that is ready at `now`, and returns its serial. `credits` may be NULL. */
+uint32_t port_send(Port *port, Request request, Cycle now, Credits *credits);
+
+/* The same for the commonest kinds, which are made in their place. */
+ALWAYS_INLINE void port_send_read(Port *port, uint32_t line, unsigned sectors, uint32_t waiter,
+                                  Cycle now, Credits *credits)
+{
+    Request *read = ring_push(&port->requests, Request);
+    *read = (Request){.line = line, .waiter = waiter, .kind = REQUEST_READ, .sectors = sectors};
+    port_send_newest(port, read, link_request_time(&port->costs, read), now, credits);
+}
+
+ALWAYS_INLINE Request *port_send_write(Port *port, LineUse use, Cycle now)
+{
+    Request *write = ring_push(&port->requests, Request);
+    *write = (Request){.line = use.line, .kind = REQUEST_WRITE, .sectors = line_sectors(&use)};
+    memcpy(write->bytes, use.bytes, sizeof use.bytes);
+    port_send_newest(port, write, link_request_time(&port->costs, write), now, &port->writes);
+    return write;
 }
 
 /* Whether L2 has answered the request. When it arrives is then near enough known, which spares most
@@ -124,6 +150,25 @@ static inline Cycle port_received_at(const Port *port, uint32_t serial)
         return 0;
     const Request *request = port_request(port, serial);
     return request->received ? request->answered : NEVER;
+}
+
+static inline bool returns_data(const Request *request)
+{
+    return request->kind == REQUEST_READ || request->kind == REQUEST_ATOMIC;
+}
+
+/* Takes in the next of the answers that port_list_answers gave. */
+static inline const Request *port_receive(Port *port, uint32_t serial)
+{
+    Request *request = port_request(port, serial);
+    request->received = true;
+    if (returns_data(request)) {
+        const Tick cost = link_read_time(&port->costs, sector_count(request->sectors));
+        const Tick start = take_turn(&port->in_free, request->answered * TICKS_PER_CYCLE, cost);
+        port->busy_in += cost;
+        request->answered = (start + cost) / TICKS_PER_CYCLE;
+    }
+    return request;
 }
 
 /* When the first request that L2 has not seen leaves, or NEVER. */

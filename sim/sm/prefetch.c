@@ -13,8 +13,8 @@ static void prefetch_link(const Sm *sm)
         host_prefetch(port_request(port, port->requests.head + i));
     if (port->requests.capacity)
         host_prefetch(port_request(port, port->requests.tail));
-    host_prefetch_bytes(port->arrivals.coming.items,
-                        MIN(port->arrivals.coming.count, REQUESTS_AHEAD) * sizeof(Arrival));
+    host_prefetch_bytes(port->arrivals.near.list.items,
+                        MIN(port->arrivals.near.list.count, REQUESTS_AHEAD) * sizeof(Arrival));
 }
 
 void prefetch_sm(const Sm *sm)

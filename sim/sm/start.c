@@ -2,15 +2,13 @@
 
 #include "sim/sm/counters.h"
 
-static void issue_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, AccessWord word,
-                         Cycle now)
+/* Any that does not go to L1. */
+__attribute__((noinline)) static void issue_near_access(Sm *sm, WarpSlot *warp,
+                                                        const IssueGroup *group, AccessWord word,
+                                                        const LineUse *lines, Cycle now)
 {
     const Arch *arch = sm->plan->arch;
-    const LineUse *lines = (const LineUse *)warp->cursor;
-    warp->cursor += access_tail_words(word);
-    if (word.route > ROUTE_CONSTANT) {
-        l1_access(sm, warp, group, word, lines, now);
-    } else if (word.route == ROUTE_CONSTANT) {
+    if (word.route == ROUTE_CONSTANT) {
         constants_read(sm, warp, group, lines, word.lines, now);
     } else {
         lsu_pass(&sm->lsu, warp, group, word.cycles, lsu_hit_latency(arch, word.route), now);
@@ -20,6 +18,22 @@ static void issue_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, Access
                           lsu_retry_cycles(arch, word),
                       STALL_SHORT_SCOREBOARD);
     }
+}
+
+static void issue_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, Cycle now)
+{
+    const AccessWord *word = (const AccessWord *)warp->cursor;
+    warp->cursor += 1 + access_tail_words(*word);
+    if (word->route > ROUTE_CONSTANT)
+        l1_access(sm, warp, group, word, now);
+    else
+        issue_near_access(sm, warp, group, *word, (const LineUse *)(word + 1), now);
+}
+
+__attribute__((noinline)) static void issue_shuffle(Sm *sm, WarpSlot *warp, const IssueGroup *group,
+                                                    Cycle now)
+{
+    lsu_pass(&sm->lsu, warp, group, group->interval, group->latency, now);
 }
 
 static void finish_at(WarpSlot *warp, const IssueGroup *group, Cycle at)
@@ -36,20 +50,19 @@ static void queue_for_sfu(Scheduler *scheduler, WarpSlot *warp, const IssueGroup
     finish_at(warp, group, start + group->latency);
 }
 
-static void issue_counted(Sm *sm, WarpSlot *warp, const IssueGroup *group, Cycle now);
+__attribute__((noinline)) static void issue_counted(Sm *sm, WarpSlot *warp, const IssueGroup *group,
+                                                    Cycle now);
 
 void start_group(Sm *sm, WarpSlot *warp, const IssueGroup *group, Cycle now)
 {
-    AccessWord word;
     switch ((IssueKind)group->kind) {
     case ISSUE_MATH:
         break;
     case ISSUE_ACCESS:
-        memcpy(&word, warp->cursor++, sizeof word);
-        issue_access(sm, warp, group, word, now);
+        issue_access(sm, warp, group, now);
         break;
     case ISSUE_SHUFFLE:
-        lsu_pass(&sm->lsu, warp, group, group->interval, group->latency, now);
+        issue_shuffle(sm, warp, group, now);
         break;
     case ISSUE_SFU:
         queue_for_sfu(warp->scheduler, warp, group, now);

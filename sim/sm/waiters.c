@@ -4,17 +4,16 @@
 #include "sim/sm/prefetch.h"
 #include "sim/sm/warps.h"
 
-enum { WAITERS_AHEAD = 3, BATCH = 32 };
+enum { BATCH = 32 };
 
 static inline Waiter *waiter_at(const Sm *sm, uint32_t serial)
 {
     return ring_at(&sm->waiters.ring, Waiter, serial);
 }
 
-static void settle_chain(Sm *sm, Chain *chain)
+ALWAYS_INLINE void settle_chain(Sm *sm, Chain *chain)
 {
-    while (chain->first && !waiter_at(sm, chain->first)->missing) {
-        Waiter *waiter = waiter_at(sm, chain->first);
+    for (Waiter *waiter; chain->first && !(waiter = waiter_at(sm, chain->first))->missing;) {
         waiter->ended = true;
         chain->first = waiter->next;
         chain->ended = later(waiter->floor, chain->ended + waiter->cycles);
@@ -27,14 +26,14 @@ static void settle_chain(Sm *sm, Chain *chain)
     }
 }
 
-void waiter_add(Sm *sm, const Waiter *waiter)
+__attribute__((noinline)) static void settle_at_once(Sm *sm, Chain *chain)
 {
-    Ring *ring = &sm->waiters.ring;
-    if (G_UNLIKELY(!ring->tail))
-        *ring_push(ring, Waiter) = (Waiter){.ended = true};
-    const uint32_t serial = ring->tail;
-    *ring_push(ring, Waiter) = *waiter;
-    host_prefetch(waiter_at(sm, serial + WAITERS_AHEAD));
+    settle_chain(sm, chain);
+}
+
+void waiter_enlist(Sm *sm, const Waiter *waiter)
+{
+    const uint32_t serial = sm->waiters.ring.tail - 1;
     Chain *chain = waiter->chain;
     *(chain->first ? &waiter_at(sm, chain->last)->next : &chain->first) = serial;
     chain->last = serial;
@@ -44,11 +43,18 @@ void waiter_add(Sm *sm, const Waiter *waiter)
     } else {
         waiter->block->holds++;
     }
-    if (!waiter->missing)
-        settle_chain(sm, chain);
+    if (G_UNLIKELY(!waiter->missing))
+        settle_at_once(sm, chain);
 }
 
-static inline void answer(Sm *sm, Waiter *waiter, Cycle at)
+void waiter_add(Sm *sm, const Waiter *waiter)
+{
+    Waiter *kept = waiter_push(&sm->waiters);
+    *kept = *waiter;
+    waiter_enlist(sm, kept);
+}
+
+ALWAYS_INLINE void answer(Sm *sm, Waiter *waiter, Cycle at)
 {
     waiter->floor = later(waiter->floor, at + waiter->after);
     if (--waiter->missing == 0)

@@ -11,6 +11,8 @@ typedef struct Sm Sm;
 typedef struct WarpSlot WarpSlot;
 typedef struct BlockSlot BlockSlot;
 
+enum { WAITERS_AHEAD = 2 }; /* for the host to fetch */
+
 /* Waiters are known by their serial; 0 is none. */
 typedef struct {
     uint32_t first, last;
@@ -44,14 +46,27 @@ static inline uint32_t next_waiter(const WaiterPool *pool)
     return pool->ring.tail ?: 1;
 }
 
-/* Makes the waiter that is added next wait for a request that another has sent. */
-static inline void waiter_join(const WaiterPool *pool, Request *request, Waiter *waiter)
+/* Makes the waiter of that serial wait for a request that another has sent. */
+static inline void waiter_join(Waiter *waiter, uint32_t serial, Request *request)
 {
     waiter->missing++;
     waiter->next_joiner = request->joiners;
-    request->joiners = next_waiter(pool);
+    request->joiners = serial;
 }
 
+/* Room for the next waiter, which the caller fills in and then gives to waiter_enlist. */
+static inline Waiter *waiter_push(WaiterPool *pool)
+{
+    if (G_UNLIKELY(!pool->ring.tail))
+        *ring_push(&pool->ring, Waiter) = (Waiter){.ended = true};
+    Waiter *waiter = ring_push(&pool->ring, Waiter);
+    host_prefetch(ring_at(&pool->ring, Waiter, pool->ring.tail + WAITERS_AHEAD));
+    return waiter;
+}
+
+void waiter_enlist(Sm *sm, const Waiter *waiter);
+
+/* Both of those, for a copy. */
 void waiter_add(Sm *sm, const Waiter *waiter);
 
 /* Takes in the answers that arrive before `until`, and ends the waiters that they complete. */

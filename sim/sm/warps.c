@@ -230,12 +230,8 @@ void sm_resume_committed(Sm *sm)
         g_ptr_array_remove_range(sm->committing, 0, count);
 }
 
-void warp_resolve_scoreboard(Sm *sm, WarpSlot *warp, unsigned scoreboard, Cycle at)
+void warp_follow_resolution(Sm *sm, WarpSlot *warp, Cycle at)
 {
-    warp->scoreboards[scoreboard] = later(warp->scoreboards[scoreboard], at);
-    if (--warp->open[scoreboard])
-        return;
-    warp->unresolved &= ~((uint64_t)1 << scoreboard);
     if (warp->state == WARP_AWAITING) {
         host_prefetch(warp->cursor);
         warp_offer(warp);

@@ -14,7 +14,19 @@ void wake_cluster(BlockSlot *block, Cycle at, Stall reason);
 
 void sm_time_out(Sm *sm, WarpSlot *warp, Cycle now);
 void warp_resume(Sm *sm, WarpSlot *warp, Cycle at, Stall reason);
-void warp_resolve_scoreboard(Sm *sm, WarpSlot *warp, unsigned scoreboard, Cycle at);
+
+/* For a warp that was kept by unresolved scoreboards, of which one has been resolved. */
+void warp_follow_resolution(Sm *sm, WarpSlot *warp, Cycle at);
+
+static inline void warp_resolve_scoreboard(Sm *sm, WarpSlot *warp, unsigned scoreboard, Cycle at)
+{
+    set_scoreboard(warp, scoreboard, at);
+    if (--warp->open[scoreboard])
+        return;
+    warp->unresolved &= ~((uint64_t)1 << scoreboard);
+    if (warp->state != WARP_OFFERED)
+        warp_follow_resolution(sm, warp, at);
+}
 
 void note_stop(Sm *sm, PtxWarp *ptx_warp, const Trace *trace);
 

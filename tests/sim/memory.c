@@ -60,6 +60,7 @@ static uint32_t line_at(const Rig *rig, bool near)
 static Cycle send_now(Rig *rig, Request request)
 {
     request.sent = rig->now;
+    l2_locate(rig->l2, &request);
     l2_serve(rig->l2, &request);
     return request.answered - request.sent;
 }

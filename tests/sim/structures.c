@@ -94,7 +94,7 @@ Test(sim_queues, arrivals_come_by_time_and_then_in_order_across_the_32_bit_wrap)
     uint32_t serial = 0;
     for (Cycle now = UINT32_MAX - 20000ULL; now < UINT32_MAX + 20000ULL;) {
         for (int i = g_rand_int_range(random, 0, 1 << g_rand_int_range(random, 0, 8)); i--;) {
-            const Cycle time = now + g_rand_int_range(random, 0, 900);
+            const Cycle time = now + g_rand_int_range(random, 0, serial % 2 ? 900 : 5000);
             arrivals_add(&arrivals, time, serial);
             agenda_add(&expected, time, serial++);
         }
@@ -105,7 +105,7 @@ Test(sim_queues, arrivals_come_by_time_and_then_in_order_across_the_32_bit_wrap)
         cr_assert_geq(arrivals_next(&arrivals), now);
         cr_assert_eq(arrivals_next(&arrivals), agenda_next(&expected, NEVER));
     }
-    g_free(arrivals.coming.items);
+    arrivals_destroy(&arrivals);
     g_free(expected.events);
     arrival_sorter_destroy(&sorter);
 }
