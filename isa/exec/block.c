@@ -134,6 +134,12 @@ void warp_leave(Block *block, unsigned warp)
         tensor_warp_left(block, warp);
 }
 
+bool block_is_spent(const Block *block)
+{
+    return !block->live_warps && !block->tensor && !block->checker &&
+           !(block->output && block->output->len);
+}
+
 void block_take_output(Block *block, GString *output)
 {
     if (!block->output)

@@ -81,6 +81,9 @@ GError *block_explain_deadlock(const Block *block);
 /* Moves what the block has printed to the end of `output`. */
 void block_take_output(Block *block, GString *output);
 
+/* Whether all its warps have left, and it has nothing more to give: any SM may start it anew. */
+bool block_is_spent(const Block *block);
+
 /* What a warp does at a barrier of any kind, for the trace writer. */
 typedef enum {
     SYNC_SIGNALS,      /* arrives in the barrier's current phase */

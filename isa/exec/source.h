@@ -21,6 +21,8 @@ struct WarpSource {
     void (*take_output)(Block *block, GString *output); /* the last call for a block */
     uint64_t (*instructions)(const Executor *executor); /* run so far; only a Runner asks */
 
+    bool (*is_spent)(const Block *block); /* may be NULL */
+
     /* For stuck.h, from code that has an executor of its own. */
     bool (*is_stuck)(const ExecOptions *options, Block *block, uint64_t budget);
     GError *(*explain_stop)(const Block *block, const char *cause);
@@ -42,6 +44,7 @@ static inline const WarpSource *launch_source(const Launch *launch)
                                          block_explain_deadlock,
                                          block_take_output,
                                          executor_instructions,
+                                         .is_spent = block_is_spent,
                                          .explain_stop = block_explain_stop};
     return launch->source ?: launch->code->source ?: &execution;
 }

@@ -1,11 +1,18 @@
 #include "sim/common/queues.h"
 
+#include <stdlib.h>
+
+#include "sim/common/host.h"
+
 enum { FIRST_CAPACITY = 16 };
 
 void ring_grow(Ring *ring, size_t item_bytes)
 {
     const uint32_t capacity = MAX(2 * ring->capacity, FIRST_CAPACITY);
-    char *items = g_malloc_n(capacity, item_bytes);
+    void *aligned;
+    if (posix_memalign(&aligned, HOST_LINE, capacity * item_bytes))
+        g_error("out of memory for %u items of a queue", capacity);
+    char *items = aligned;
     for (uint32_t serial = ring->head; serial != ring->tail; serial++)
         memcpy(items + (serial & (capacity - 1)) * item_bytes,
                ring->items + (serial & (ring->capacity - 1)) * item_bytes, item_bytes);

@@ -51,7 +51,7 @@ static inline void prefetch_requests(const L2 *l2, const Port *port)
 {
     if (port->served + 1 != port->requests.tail)
         l2_prefetch(l2, port_request(port, port->served + 1));
-    host_prefetch(port_request(port, port->served + 4));
+    host_prefetch(port_request(port, port->served + 6));
 }
 
 /* Lists the inlet under the cycle in which its next request leaves. */

@@ -10,14 +10,18 @@ enum {
     LEAST_BUDGET = 1 << 15
 };
 
-static GPtrArray *resident_blocks(const Engine *engine)
+/* Those that the executor is not through with; `count` is of all. */
+static GPtrArray *resident_blocks(const Engine *engine, uint64_t *count)
 {
     GPtrArray *blocks = g_ptr_array_new();
     for (uint32_t i = 0; i < engine->cluster_count; i++)
         for (uint32_t j = 0; j < engine->clusters[i].count; j++)
-            for (uint32_t k = 0; k < engine->plan->block_slots; k++)
-                if (engine->clusters[i].sms[j]->blocks[k].resident)
-                    g_ptr_array_add(blocks, engine->clusters[i].sms[j]->blocks[k].block);
+            for (uint32_t k = 0; k < engine->plan->block_slots; k++) {
+                const BlockSlot *slot = &engine->clusters[i].sms[j]->blocks[k];
+                *count += slot->resident;
+                if (slot->resident && slot->block)
+                    g_ptr_array_add(blocks, slot->block);
+            }
     return blocks;
 }
 
@@ -37,11 +41,13 @@ bool engine_watch(Engine *engine, GError **error)
     const uint64_t since = issued - dog->issued_then;
     if (since < FIRST_TRIAL)
         return true;
-    g_autoptr(GPtrArray) blocks = resident_blocks(engine);
-    const uint64_t warps = (uint64_t)blocks->len * engine->plan->occupancy.warps_per_block;
+    uint64_t resident = 0;
+    g_autoptr(GPtrArray) blocks = resident_blocks(engine, &resident);
+    const uint64_t warps = resident * engine->plan->occupancy.warps_per_block;
     if (patience_is_out(launch, &dog->options, since, warps, error))
         return false;
-    if (since < 2 * dog->last_trial)
+    /* One that is sure to end makes room for another, which may be what the rest wait for. */
+    if (since < 2 * dog->last_trial || blocks->len < resident)
         return true;
     dog->last_trial = since;
     if (!blocks_are_stuck(launch, &dog->options, (Block *const *)blocks->pdata, blocks->len,

@@ -24,25 +24,25 @@ static inline void prefetch_set(const Partition *partition, size_t set)
     host_prefetch_ahead(&partition->lines[first], HOST_LINE);
 }
 
-static void queue_at(Transit *transit, Tick *free_at, Tick cost)
+static inline void queue_at(Transit *transit, Tick *free_at, Tick cost)
 {
     transit->queued = later(transit->queued, take_turn(free_at, transit->now, cost) - transit->now);
 }
 
 /* For a unit that has no room of its own for what waits. */
-static void queue_in_crossbar(Transit *transit, Tick *free_at, Tick cost)
+static inline void queue_in_crossbar(Transit *transit, Tick *free_at, Tick cost)
 {
     transit->taken = later(transit->taken, take_turn(free_at, transit->now, cost) - transit->now);
     transit->queued = later(transit->queued, transit->taken);
 }
 
-static void use_slice(L2 *l2, Partition *partition, Transit *transit, Tick cost)
+static inline void use_slice(L2 *l2, Partition *partition, Transit *transit, Tick cost)
 {
     queue_in_crossbar(transit, &partition->slices[transit->slice].free, cost);
     l2->tally->busy[RESOURCE_L2] += cost;
 }
 
-static void use_port(L2 *l2, Transit *transit, const Request *request)
+static inline void use_port(L2 *l2, Transit *transit, const Request *request)
 {
     queue_in_crossbar(transit, &transit->near->slices[transit->slice].port_free,
                       request_words(request) * l2->ticks.sector_in);
@@ -54,7 +54,8 @@ static Link *link_into(const L2 *l2, const Partition *to, const Transit *transit
 }
 
 /* Returns when the message sets out. That and `ready` count from the request's sending. */
-static Tick cross_fabric(L2 *l2, Partition *to, const Transit *transit, Tick ready, Tick cost)
+static inline Tick cross_fabric(L2 *l2, Partition *to, const Transit *transit, Tick ready,
+                                Tick cost)
 {
     l2->tally->busy[RESOURCE_FABRIC] += cost;
     Timetable *link = &link_into(l2, to, transit)->timetable;
@@ -345,7 +346,7 @@ static Tick serve_atomic(L2 *l2, const Request *request, Transit *transit)
     if (near != home)
         send_home(l2, transit, request->sectors,
                   atomic.words - count + acknowledged * l2->arch->l2_fabric_mask);
-    const double turn = atomic.even ? l2->costs.slice_cycle : l2->costs.atomic;
+    const double turn = packets_are_even(atomic) ? l2->costs.slice_cycle : l2->costs.atomic;
     use_slice(l2, home, transit, later(to_ticks(atomic.turns * turn), l2->ticks.slice_cycle));
     if (request->floats)
         await_sum(l2, home, request, transit);
@@ -366,19 +367,20 @@ void l2_locate(const L2 *l2, Request *request)
 {
     const Partition *near = l2->senders[request->sm].near;
     const Home home = home_of(&l2->mapping, request->line);
-    request->place = (L2Place){cache_set(&near->cache, request->line), slice_of(&l2->mapping, home),
-                               l2->arch->l2_private ? near - l2->partitions : home.home};
+    request->home = l2->arch->l2_private ? near - l2->partitions : home.home;
+    request->slice = slice_of(&l2->mapping, home);
+    request->set = cache_set(&near->cache, request->line);
 }
 
 ALWAYS_INLINE Tick serve(L2 *l2, Request *request, Tick (*way)(L2 *, const Request *, Transit *))
 {
     const Sender *sender = &l2->senders[request->sm];
     Transit transit = {.line = request->line,
-                       .set = request->place.set,
-                       .slice = request->place.slice,
+                       .set = request->set,
+                       .slice = request->slice,
                        .wanted = request->sectors,
                        .near = sender->near,
-                       .home = &l2->partitions[request->place.home],
+                       .home = &l2->partitions[request->home],
                        .now = request->sent * TICKS_PER_CYCLE};
     const Tick distance =
         sender->nearest + scale_below(scramble(transit.slice << 16 | request->sm), l2->spread);
@@ -424,9 +426,9 @@ Tick l2_serve(L2 *l2, Request *request)
 
 void l2_prefetch(const L2 *l2, const Request *request)
 {
-    const size_t set = request->place.set;
+    const size_t set = request->set;
     prefetch_set(l2->senders[request->sm].near, set);
-    prefetch_set(&l2->partitions[request->place.home], set);
+    prefetch_set(&l2->partitions[request->home], set);
     if (request->kind == REQUEST_READ) {
         host_prefetch(flight_of(l2, request));
         return;

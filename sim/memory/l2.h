@@ -22,7 +22,8 @@ void l2_map_host(L2 *l2, const DeviceMemory *memory);
 /* No request is answered sooner than this after it was sent. */
 Cycle l2_lookahead(const L2 *l2);
 
-/* Finds the request's place, which the next two need. It changes nothing in L2, so any thread may.
+/* Finds the request's home, slice and set, which the next two need. It changes nothing in L2, so
+ * any thread may.
  */
 void l2_locate(const L2 *l2, Request *request);
 

@@ -23,33 +23,41 @@ typedef struct {
     uint8_t words;   /* over the packets, the sectors that each has lanes in */
     uint8_t turns;   /* in the slice: one for each word, but a word of doubles may take two */
     uint8_t headers; /* packets with several lanes, which need a word for the operation */
-    bool even;       /* each packet takes in the whole line */
 } AtomicPackets;
 
-/* Where in L2 a request goes: see l2_locate. */
-typedef struct {
-    uint32_t set; /* in every partition */
-    uint16_t slice;
-    uint8_t home; /* the partition whose channels hold the line */
-} L2Place;
-
+/* Two fill a line of the host's cache. */
 typedef struct {
     Cycle sent;
     union {
-        L2Place place;  /* until L2 has served it */
+        struct { /* until L2 has served it; l2_locate finds the last three */
+            uint16_t sm;
+            uint16_t home : 4; /* the partition whose channels hold the line */
+            uint16_t slice : 12;
+            uint32_t set; /* in every partition */
+        };
         Cycle answered; /* from then on: when the answer reaches the SM */
     };
-    uint32_t line;               /* address / LINE_BYTES; addresses 512 GiB apart look alike */
-    uint32_t waiter, joiners;    /* in its SM: who asked, and who hit on it since */
-    uint8_t bytes[LINE_SECTORS]; /* written in each sector */
+    uint32_t line;   /* address / LINE_BYTES; addresses 512 GiB apart look alike */
+    uint32_t waiter; /* in its SM: who asked */
+    union {
+        uint32_t joiners;            /* a read's: who has hit on it since */
+        uint8_t bytes[LINE_SECTORS]; /* a write's, in each sector */
+        AtomicPackets atomic;
+    };
     uint8_t kind;
     uint8_t sectors; /* a mask */
-    uint8_t held;    /* the sectors of an earlier write that this one joins */
+    union {
+        uint8_t held; /* the sectors of an earlier write that this one joins */
+        bool floats;  /* of an atomic */
+    };
     bool received;
-    uint16_t sm;
-    AtomicPackets atomic;
-    bool floats;
 } Request;
+
+/* Whether each packet takes in the whole line. */
+static inline bool packets_are_even(AtomicPackets atomic)
+{
+    return atomic.words == atomic.packets * LINE_SECTORS;
+}
 
 static inline unsigned sector_count(unsigned sectors)
 {

@@ -20,7 +20,7 @@ bool simulate_detailed(Simulator *simulator, LaunchResult *result, GError **erro
     const Launch *launch = result->launch;
     g_autoptr(SmProgram) program = sm_program_new(simulator->arch, launch->code);
     SmPlan plan = simulator_plan(simulator, result, program);
-    plan.blocks_run_ahead = can_run_blocks_ahead(&plan);
+    plan_running_ahead(&plan);
     const ExecOptions options = simulator_exec_options(simulator, plan.clock_hz);
     g_autoptr(Engine) engine =
         engine_new(&plan, &simulator->topology, simulator_l2(simulator), &options,

@@ -70,6 +70,5 @@ AtomicPackets atomic_packets(const LineUse *use, bool doubles)
         all.words += words;
         all.turns += turns;
     }
-    all.even = all.words == all.packets * LINE_SECTORS;
     return all;
 }

@@ -34,7 +34,7 @@ static void request_range(Sm *sm, ByteRange range, RequestKind kind, Cycle now)
             const uint64_t first = line * LINE_BYTES + (uint64_t)i * SECTOR_BYTES;
             const uint64_t from = later(first, range.address),
                            to = sooner(first + SECTOR_BYTES, end);
-            request.bytes[i] = to > from ? to - from : 0;
+            request.bytes[i] = to > from && kind == REQUEST_WRITE ? to - from : 0;
             request.sectors |= (to > from) << i;
         }
         const Tick start = take_turn(&sm->async.tma_free, now * TICKS_PER_CYCLE, line_time);

@@ -1,78 +1,108 @@
 /* Residency: a block's warps take warp slots and get priorities, and free them as they end. */
 #include "sim/sm/blocks.h"
 
+#include "sim/sm/prefetch.h"
 #include "sim/sm/record.h"
 #include "sim/sm/warps.h"
 
 enum { FIRST_ACCESSES = 16 }; /* until a trace has shown how many words an access takes */
 
-/* Peers may still reach a block that has ended. */
-static bool is_in_use(const BlockSlot *block)
+static size_t warp_slots_of(const Sm *sm)
 {
-    return block->resident || block->live_peers;
+    return (size_t)sm->scheduler_count * sm->slots_each;
+}
+
+void residents_init(Sm *sm, Pool *pool)
+{
+    const size_t warps = warp_slots_of(sm), blocks = sm->plan->block_slots;
+    g_assert(blocks <= MOST_BLOCK_SLOTS);
+    uint8_t *bytes = memset(pool_take(pool, 2 * (warps + blocks)), NO_BLOCK, warps);
+    sm->residents = (Residents){.owners = bytes,
+                                .numbers = bytes + warps,
+                                .by_age = bytes + 2 * warps,
+                                .in_use = (bool *)(bytes + 2 * warps + blocks)};
+}
+
+uint16_t *rank_by_age(const SmPlan *plan)
+{
+    const WarpPolicy *policy = plan->policy;
+    uint16_t *ranks = g_new(uint16_t, plan->warp_slots);
+    for (uint32_t place = 0; place < plan->warp_slots; place++) {
+        const unsigned rank = policy->rank(place / plan->occupancy.warps_per_block,
+                                           place / plan->arch->sm_schedulers);
+        ranks[place] = rank_priority(MIN(policy->greedy + rank, LOWEST_RANK));
+    }
+    return ranks;
 }
 
 BlockSlot *sm_claim_block(Sm *sm)
 {
-    BlockSlot *block = sm->blocks;
-    while (is_in_use(block))
-        block++;
-    g_assert(block < sm->blocks + sm->plan->block_slots);
+    bool *vacant = memchr(sm->residents.in_use, false, sm->plan->block_slots);
+    g_assert(vacant);
+    *vacant = true;
+    BlockSlot *block = &sm->blocks[vacant - sm->residents.in_use];
+    GPtrArray *spares = sm->worker->spare_blocks;
     if (!block->block)
-        block->block = sm->plan->source->block_new(sm->worker->executor);
+        block->block = spares->len ? g_ptr_array_steal_index_fast(spares, spares->len - 1)
+                                   : sm->plan->source->block_new(sm->worker->executor);
     block->sm = sm;
     block->resident = true;
     return block;
 }
 
-/* Warps are dealt round the schedulers, passing over any that is full. */
-static WarpSlot *take_warp_slot(Sm *sm)
+void hand_back_block(Sm *sm, BlockSlot *block)
 {
-    unsigned scheduler = sm->next_scheduler;
-    while (sm->schedulers[scheduler].resident_warps >= sm->slots_each)
-        scheduler = (scheduler + 1) % sm->scheduler_count;
-    sm->next_scheduler = (scheduler + 1) % sm->scheduler_count;
-    sm->schedulers[scheduler].resident_warps++;
-    WarpSlot *warp = &sm->warps[(size_t)scheduler * sm->slots_each];
-    while (warp->state != WARP_VACANT)
-        warp++;
-    return warp;
+    const WarpSource *source = sm->plan->source;
+    if (--block->executing == 0 && source->is_spent && source->is_spent(block->block))
+        g_ptr_array_add(sm->worker->spare_blocks, g_steal_pointer(&block->block));
+}
+
+/* Warps are dealt round the schedulers, passing over any that is full. */
+static WarpSlot *take_warp_slot(Sm *sm, const BlockSlot *block, unsigned number)
+{
+    Residents *residents = &sm->residents;
+    Scheduler *scheduler;
+    do {
+        scheduler = &sm->schedulers[residents->next_scheduler++];
+        residents->next_scheduler *= residents->next_scheduler < sm->scheduler_count;
+    } while (scheduler->resident_warps >= sm->slots_each);
+    scheduler->resident_warps++;
+    const uint8_t *vacant =
+        memchr(residents->owners + scheduler->first_warp, NO_BLOCK, sm->slots_each);
+    const size_t id = vacant - residents->owners;
+    residents->owners[id] = block - sm->blocks;
+    residents->numbers[id] = number;
+    prefetch_whole_warp(&sm->warps[id]);
+    return &sm->warps[id];
 }
 
 static void rank_warps(Sm *sm)
 {
-    const WarpPolicy *policy = sm->plan->policy;
-    for (uint32_t i = 0; i < sm->plan->block_slots; i++) {
-        BlockSlot *block = &sm->blocks[i];
-        block->age = 0;
-        for (uint32_t j = 0; block->resident && j < sm->plan->block_slots; j++)
-            block->age += sm->blocks[j].resident && sm->blocks[j].serial < block->serial;
-    }
-    const uint32_t each = sm->plan->occupancy.warps_per_block;
-    for (WarpSlot *warp = sm->warps;
-         warp < sm->warps + (size_t)sm->scheduler_count * sm->slots_each; warp++) {
-        if (warp->state == WARP_VACANT)
-            continue;
-        const unsigned age = (warp->block->age * each + warp->number) / sm->scheduler_count;
-        const unsigned rank = policy->greedy + policy->rank(warp->block->age, age);
-        warp->priority = rank_priority(MIN(rank, LOWEST_RANK));
-        if (warp->state == WARP_OFFERED)
-            warp->scheduler->priority[warp->slot] = warp->priority;
-    }
+    const Residents *residents = &sm->residents;
+    const uint16_t *ranks[MOST_BLOCK_SLOTS];
+    for (size_t age = 0; age < residents->count; age++)
+        ranks[residents->by_age[age]] =
+            sm->worker->ranks + age * sm->plan->occupancy.warps_per_block;
+    const uint8_t *owner = residents->owners, *number = residents->numbers;
+    for (Scheduler *own = sm->schedulers; own < sm->schedulers + sm->scheduler_count; own++)
+        for (size_t slot = 0, count = sm->slots_each; slot < count; slot++, owner++, number++) {
+            if (*owner == NO_BLOCK)
+                continue;
+            own->rank[slot] = ranks[*owner][*number];
+            own->priority[slot] = own->rank[slot] | -(own->priority[slot] == CANNOT_ISSUE);
+        }
 }
 
-static void start_warp(Sm *sm, BlockSlot *block, unsigned number, Cycle now)
+/* It is made of the block's PTX warps from `first` on. */
+static void start_warp(Sm *sm, BlockSlot *block, WarpSlot *warp, unsigned first, unsigned ptx_warps,
+                       Cycle now)
 {
     const Arch *arch = sm->plan->arch;
-    const unsigned ptx_warps = warps_in_slot(sm->plan);
-    const unsigned total =
-        (dim3_volume(sm->plan->launch->block) - 1) / code_lanes(sm->plan->program->code) + 1;
-    WarpSlot *warp = take_warp_slot(sm);
     const Tick start =
         take_turn(&sm->start_free, now * TICKS_PER_CYCLE, to_ticks(arch->dispatch_warp_cycles));
     warp->free = warp->started = to_cycles(start);
     warp->block = block;
-    warp->number = number;
+    warp->number = sm->residents.numbers[warp->id];
     warp->state = WARP_BLOCKED;
     warp->timeouts = 0;
     warp->packed.length = 0;
@@ -83,32 +113,40 @@ static void start_warp(Sm *sm, BlockSlot *block, unsigned number, Cycle now)
     warp->packed.unplaced = 0;
     warp->packed.exit = (RunExit){0};
     warp->packed.exec = 0;
-    warp->ptx_warp_count = MIN(ptx_warps, total - number * ptx_warps);
-    for (unsigned i = 0; i < warp->ptx_warp_count; i++) {
-        warp->ptx_warps[i] = (PtxWarp){.index = number * ptx_warps + i, .stop = STOP_PAUSED};
-        block->warps[number * ptx_warps + i] = warp;
+    warp->ptx_warp_count = ptx_warps;
+    for (unsigned i = 0; i < ptx_warps; i++) {
+        warp->ptx_warps[i] = (PtxWarp){.index = first + i, .stop = STOP_PAUSED};
+        block->warps[first + i] = warp;
     }
+    host_prefetch(warp->packed.words);
 }
 
 void sm_start_block(Sm *sm, BlockSlot *block, Cycle now)
 {
-    const uint32_t count = sm->plan->occupancy.warps_per_block;
-    if (sm->resident_blocks++ == 0)
+    Residents *residents = &sm->residents;
+    const uint32_t count = sm->plan->occupancy.warps_per_block, each = warps_in_slot(sm->plan);
+    if (!residents->count)
         sm->active_since = later(now, sm->finished);
-    block->serial = sm->started_blocks++;
+    residents->by_age[residents->count++] = block - sm->blocks;
     block->holds = block->live_warps = count;
+    block->executing =
+        (dim3_volume(sm->plan->launch->block) - 1) / code_lanes(sm->plan->program->code) + 1;
     block->runnable = (uint32_t)(((uint64_t)1 << count) - 1);
     block->live_peers = block->peer_count;
     block->started = block->finished = now;
     for (unsigned i = 0; i < sm->scheduler_count; i++)
-        if (sm->schedulers[i].resident_warps < sm->schedulers[sm->next_scheduler].resident_warps)
-            sm->next_scheduler = i;
+        if (sm->schedulers[i].resident_warps <
+            sm->schedulers[residents->next_scheduler].resident_warps)
+            residents->next_scheduler = i;
+    WarpSlot *warps[WARP_LANES];
     for (unsigned number = 0; number < count; number++)
-        start_warp(sm, block, number, now);
+        warps[number] = take_warp_slot(sm, block, number);
     rank_warps(sm);
-    const unsigned ptx_warps = warps_in_slot(sm->plan);
     for (unsigned number = 0; number < count; number++)
-        warp_resume(sm, block->warps[(size_t)number * ptx_warps], now, STALL_NO_INSTRUCTION);
+        start_warp(sm, block, warps[number], number * each,
+                   MIN(each, block->executing - number * each), now);
+    for (unsigned number = 0; number < count; number++)
+        warp_resume(sm, warps[number], now, STALL_NO_INSTRUCTION);
 }
 
 void block_release(BlockSlot *block, Cycle at)
@@ -120,16 +158,22 @@ void block_release(BlockSlot *block, Cycle at)
     block->resident = false;
     if (sm->recording)
         record_block_end(block);
-    sm->plan->source->take_output(block->block, sm->output);
+    if (block->block)
+        sm->plan->source->take_output(block->block, sm->output);
     sm->finished_blocks++;
     sm->finished = later(sm->finished, block->finished);
-    if (--sm->resident_blocks == 0)
+    Residents *residents = &sm->residents;
+    uint8_t *place = memchr(residents->by_age, (int)(block - sm->blocks), residents->count--);
+    memmove(place, place + 1, residents->by_age + residents->count - place);
+    if (!residents->count)
         sm->worker->tally.active_cycles += later(sm->finished, sm->active_since) - sm->active_since;
     for (uint32_t i = 0; i < block->peer_count; i++) {
         BlockSlot *peer = block->peers[i];
         peer->finished = later(peer->finished, block->finished);
-        if (--peer->live_peers == 0)
-            *ring_push(&peer->sm->vacancies, Cycle) = peer->finished;
+        if (--peer->live_peers)
+            continue;
+        peer->sm->residents.in_use[peer - peer->sm->blocks] = false;
+        *ring_push(&peer->sm->vacancies, Cycle) = peer->finished;
     }
 }
 
@@ -144,12 +188,12 @@ void warp_retire(Sm *sm, WarpSlot *warp)
         warp->served > warp->started ? warp->served + sm->plan->arch->dispatch_drain_latency : 0;
     const Cycle at = later(warp->free, drained);
     if (at > warp->free)
-        sm->worker->group_stalls[warp->group - sm->plan->program->groups][STALL_DRAIN] +=
-            at - warp->free;
+        sm->worker->group_stalls[warp->group->index][STALL_DRAIN] += at - warp->free;
     warp_park(warp, WARP_VACANT);
     warp->reason = 0;
     warp->also_waits = 0;
     warp->scheduler->resident_warps--;
+    sm->residents.owners[warp->id] = NO_BLOCK;
     sm->worker->tally.warp_cycles += at - warp->started;
     block_release(warp->block, at);
 }

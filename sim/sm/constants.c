@@ -68,7 +68,7 @@ void constants_read(Sm *sm, WarpSlot *warp, const IssueGroup *group, const LineU
     if (port_is_answered(&sm->port, sm->constants.serial))
         waiter.floor = later(done, latest->answered + waiter.after);
     else if (!requests)
-        waiter_join(&waiter, next_waiter(&sm->waiters), latest);
+        waiter_join(&sm->waiters, latest, &waiter);
     waiter_add(sm, &waiter);
 }
 
@@ -107,7 +107,7 @@ void constants_read_scalars(Sm *sm, WarpSlot *warp, const IssueGroup *group, Acc
         }
     }
     if (coming && !waiter.missing)
-        waiter_join(&waiter, next_waiter(&sm->waiters), coming);
+        waiter_join(&sm->waiters, coming, &waiter);
     if (waiter.missing)
         waiter_add(sm, &waiter);
     else

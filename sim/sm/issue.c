@@ -78,7 +78,7 @@ ALWAYS_INLINE uint16_t priority_after_issue(const Sm *sm, const Scheduler *sched
     const int64_t opens = (int32_t)(scheduler->gates[warp->group->gate] - scheduler->free);
     const int64_t wait = MAX(opens, (int64_t)(warp->ready - scheduler->free));
     const bool stays = (wait <= sm->greedy_within) | keeps_turn;
-    return warp->priority & (stays - 1); /* the best rank, with no branch */
+    return scheduler->rank[warp->slot] & (stays - 1); /* the best rank, with no branch */
 }
 
 /* After take_issue_slots, for any issue group. */

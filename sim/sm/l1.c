@@ -2,7 +2,7 @@
 #include "sim/sm/l1.h"
 
 #include "isa/exec/lanes.h"
-#include "sim/sm/sm.h"
+#include "sim/sm/waiting.h"
 
 enum { RECENT_HITS = 64, HAND_STEP = 149 };
 enum { HAND_AHEAD = 8, LINES_AHEAD = 4 }; /* how far the host is asked to fetch sets ahead */
@@ -236,19 +236,17 @@ ALWAYS_INLINE Looked look_up_lines(Sm *sm, const IssueGroup *group, LineWalk wal
 ALWAYS_INLINE void await_answers(Sm *sm, WarpSlot *warp, AccessWord word, Looked looked,
                                  const PipeTime *turn, unsigned scoreboard, Cycle as_hit)
 {
-    const uint32_t serial = next_waiter(&sm->waiters);
-    Waiter *waiter = waiter_push(&sm->waiters);
-    *waiter = (Waiter){.warp = warp,
-                       .chain = &warp->loads,
-                       .floor = as_hit,
-                       .missing = looked.requests,
-                       .after = sm->l1.latency + word.cycles - 1 +
-                                (looked.requests ? turn->start - turn->charged : 0),
-                       .cycles = word.copies ? word.cycles : word.cycles * sm->lsu.result_cycles,
-                       .scoreboard = scoreboard};
+    Waiter waiter = {.warp = warp,
+                     .chain = &warp->loads,
+                     .floor = as_hit,
+                     .missing = looked.requests,
+                     .after = sm->l1.latency + word.cycles - 1 +
+                              (looked.requests ? turn->start - turn->charged : 0),
+                     .cycles = word.copies ? word.cycles : word.cycles * sm->lsu.result_cycles,
+                     .scoreboard = scoreboard};
     if (looked.joined.any)
-        waiter_join(waiter, serial, port_request(&sm->port, looked.joined.serial));
-    waiter_enlist(sm, waiter);
+        waiter_join(&sm->waiters, port_request(&sm->port, looked.joined.serial), &waiter);
+    waiter_add_load(sm, &waiter);
 }
 
 /* `usual` implies ROUTE_LOAD, and no cp.async. */

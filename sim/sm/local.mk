@@ -20,6 +20,6 @@ libcore_a_SOURCES += sim/sm/slots.h
 libcore_a_SOURCES += sim/sm/sm.c sim/sm/sm.h
 libcore_a_SOURCES += sim/sm/start.c sim/sm/start.h
 libcore_a_SOURCES += sim/sm/sync.c sim/sm/sync.h
-libcore_a_SOURCES += sim/sm/waiters.c sim/sm/waiters.h
+libcore_a_SOURCES += sim/sm/waiters.c sim/sm/waiters.h sim/sm/waiting.h
 libcore_a_SOURCES += sim/sm/warps.c sim/sm/warps.h
 libcore_a_SOURCES += sim/sm/write_queue.c sim/sm/write_queue.h

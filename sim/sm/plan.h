@@ -28,7 +28,8 @@ typedef struct {
 
     uint32_t warp_slots, block_slots; /* on an SM */
     bool records;                     /* see sim/sm/record.h */
-    bool blocks_run_ahead;            /* see can_run_blocks_ahead */
+    bool is_unordered;                /* no warp ever waits for another, or for its time to come */
+    bool blocks_run_ahead;            /* across their barriers, which spares the host's cache */
     uint32_t most_clusters;           /* for a sample of the SMs; 0 for all */
 
 } SmPlan;
@@ -53,6 +54,8 @@ typedef struct {
     GroupWaits *group_waits;
     uint64_t (*group_stalls)[STALL_COUNT]; /* all other stalls */
     BankOutcomes *bank_outcomes;
+    uint16_t *ranks;         /* see rank_by_age */
+    GPtrArray *spare_blocks; /* see hand_back_block */
 } SmWorker;
 
 /* Of the executor's warps in a warp slot: two where PTX is projected on to 64 lanes. */
@@ -61,8 +64,8 @@ static inline unsigned warps_in_slot(const SmPlan *plan)
     return plan->arch->isa_wave_lanes / code_lanes(plan->program->code);
 }
 
-/* Whether whole blocks can run ahead across their barriers, which spares the host's cache. */
-bool can_run_blocks_ahead(const SmPlan *plan);
+/* Sets `is_unordered` and `blocks_run_ahead`. */
+void plan_running_ahead(SmPlan *plan);
 
 /* The instruction cache outlives a launch and is not emptied by data, so code that fits is there.
  */

@@ -103,7 +103,7 @@ ALWAYS_INLINE uint32_t port_send_newest(Port *port, Request *request, Tick whole
         port->refund -= whole - cost;
     }
     const uint32_t serial = port->requests.tail - 1;
-    host_prefetch(port_request(port, serial + 6));
+    host_prefetch(port_request(port, serial + 8));
     port->busy_out += cost;
     port->unserved_time += whole;
     request->sent = take_turn(&port->out_free, now * TICKS_PER_CYCLE, cost) / TICKS_PER_CYCLE;

@@ -25,12 +25,18 @@ static inline void prefetch_warp(const WarpSlot *warp)
     host_prefetch(&warp->end);
 }
 
+static inline void prefetch_whole_warp(const WarpSlot *warp)
+{
+    prefetch_warp(warp);
+    host_prefetch(&warp->packed);
+}
+
 /* What the warp's next issue group needs beyond that. */
 static inline void prefetch_for_group(const Sm *sm, const WarpSlot *warp)
 {
     host_prefetch_ahead(warp->cursor, HOST_LINE);
     if (warp->cursor == warp->end)
-        host_prefetch(warp->ptx_warps);
+        host_prefetch(&warp->packed);
     if (warp->group->gate == GATE_GLOBAL && warp->group->counted_kind == ISSUE_ACCESS &&
         !warp->ordered)
         l1_prefetch(sm, warp);

@@ -16,19 +16,17 @@ static bool is_whole_block_barrier(const Inst *inst)
            inst->src[1].kind == OPERAND_IMMEDIATE && inst->src[1].value == 0;
 }
 
-bool can_run_blocks_ahead(const SmPlan *plan)
+void plan_running_ahead(SmPlan *plan)
 {
     const Code *code = plan->program->code;
-    bool any = false;
+    bool barriers = false, others = dim3_volume(plan->launch->cluster) > 1;
     for (uint32_t pc = 0; pc < code->insts->len; pc++) {
         const Inst *inst = code_inst(code, pc);
-        if (!(inst_traits(inst) & TRAIT_ORDERED))
-            continue;
-        if (!is_whole_block_barrier(inst))
-            return false;
-        any = true;
+        if (inst_traits(inst) & TRAIT_ORDERED)
+            *(is_whole_block_barrier(inst) ? &barriers : &others) = true;
     }
-    return any && warps_in_slot(plan) == 1 && dim3_volume(plan->launch->cluster) == 1;
+    plan->is_unordered = !barriers && !others;
+    plan->blocks_run_ahead = barriers && !others && warps_in_slot(plan) == 1;
 }
 
 /* Drops the words that the warp has issued, and reserves `more`. */
@@ -96,6 +94,7 @@ static void run_to_barrier(Sm *sm, WarpSlot *warp)
     if (ptx_warp->stop == STOP_EXITED) {
         worker->source->leave(block->block, ptx_warp->index);
         woken |= worker->source->take_woken(block->block);
+        hand_back_block(sm, block);
     }
     block->runnable |= woken;
 }

@@ -38,6 +38,7 @@ typedef struct __attribute__((aligned(HOST_LINE))) {
     uint16_t priority[MOST_WARP_SLOTS];
     _Alignas(HOST_LINE) uint32_t ready[MOST_WARP_SLOTS];
     uint16_t gate[MOST_WARP_SLOTS]; /* see gate_selector */
+    uint16_t rank[MOST_WARP_SLOTS]; /* the priority that it is offered with */
 } Scheduler;
 
 void scheduler_init(Scheduler *scheduler, unsigned first_warp, unsigned warp_slots);

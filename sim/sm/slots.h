@@ -51,7 +51,7 @@ struct __attribute__((aligned(HOST_LINE))) WarpSlot {
     Cycle ready;
     Cycle served;        /* when the memory pipe is through with its accesses */
     uint64_t unresolved; /* scoreboards that L2's answers have yet to set */
-    uint16_t priority;
+    uint16_t id;         /* among the SM's */
     uint8_t slot, state;
     union {
         struct {
@@ -66,26 +66,26 @@ struct __attribute__((aligned(HOST_LINE))) WarpSlot {
     _Alignas(HOST_LINE) Cycle scoreboards[WARP_SCOREBOARDS];
 
     _Alignas(HOST_LINE) Chain loads;
-    uint16_t open[WARP_SCOREBOARDS]; /* waiters that will set each scoreboard */
+    uint16_t open[WARP_SCOREBOARDS];   /* waiters that will set each scoreboard */
+    uint8_t open_groups[COMMIT_KINDS]; /* the open one of each ring */
+    WaitCounters counters;
+    uint32_t timeout_serial; /* tells a stale time-out from the current one */
+    Chain scalar_loads;
 
-    /* What the end of a run or a barrier needs. */
+    /* What the end of a run, a barrier or the warp's exit needs. */
     _Alignas(HOST_LINE) const uint32_t *end; /* of the cursor's way */
     Cycle not_before;                        /* for the sake of `reason` */
     uint64_t also_waits;                     /* likewise: scoreboards beside the group's */
     Cycle released;                          /* from its latest barrier */
     BlockSlot *block;
+    Cycle started;
+    PtxWarp ptx_warps[WAVE_WARPS];
+
+    PackedTrace packed;
     uint8_t number; /* in its block */
     uint8_t ptx_warp_count, scheduler_index;
-    PackedTrace packed;
-
-    Cycle started;
     uint8_t turns_apart; /* issues at which its two PTX warps were at different places */
     uint16_t timeouts;
-    uint8_t open_groups[COMMIT_KINDS]; /* the open one of each ring */
-    uint32_t timeout_serial;           /* tells a stale time-out from the current one */
-    PtxWarp ptx_warps[WAVE_WARPS];
-    WaitCounters counters;
-    Chain scalar_loads;
 };
 
 /* What a barrier needs comes first. */
@@ -93,15 +93,15 @@ struct __attribute__((aligned(HOST_LINE))) BlockSlot {
     Cycle barrier_at;                       /* when the latest arrival reached its barrier */
     uint32_t runnable, waiting, live_warps; /* with blocks_run_ahead: two masks, and a count */
     uint32_t holds;                         /* live warps, and signals still to give */
-    Block *block;
+    Block *block; /* NULL once it has been executed to its end: see hand_back_block */
     Sm *sm;
+    Cycle finished;
+    uint8_t executing; /* warps that the executor has not brought to their exit */
+    uint8_t peer_count, live_peers;
     bool resident;
-    uint32_t age; /* among the SM's blocks; 0 is the oldest */
-    uint64_t serial;
-    Cycle finished, started;
-    uint64_t index;    /* in the grid */
-    Cycle mma_done_at; /* when its work on tensor memory ends */
-    uint32_t peer_count, live_peers;
+    Cycle started;
+    uint64_t index;                        /* in the grid */
+    Cycle mma_done_at;                     /* when its work on tensor memory ends */
     BlockSlot *peers[MOST_CLUSTER_BLOCKS]; /* its cluster, itself too */
     WarpSlot *warps[WARP_LANES];           /* by PTX warp */
 };

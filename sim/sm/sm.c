@@ -25,6 +25,7 @@ Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log, Pool *pool)
             sm->warps[i * share + slot].scheduler = &sm->schedulers[i];
             sm->warps[i * share + slot].scheduler_index = i;
             sm->warps[i * share + slot].slot = slot;
+            sm->warps[i * share + slot].id = i * share + slot;
         }
     }
     icache_init(&sm->icache, plan);
@@ -35,6 +36,7 @@ Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log, Pool *pool)
     port_init(&sm->port, arch, id, l1_line_count(plan));
 
     sm->blocks = pool_take(pool, sizeof(BlockSlot) * plan->block_slots);
+    residents_init(sm, pool);
     for (uint32_t i = 0; i < plan->block_slots; i++)
         *ring_push(&sm->vacancies, Cycle) = 0;
     if (plan->records)
@@ -67,6 +69,8 @@ void sm_worker_init(SmWorker *worker, const SmPlan *plan, const ExecOptions *opt
     worker->tally = (Tally){0};
     worker->sorter = (ArrivalSorter){0};
     worker->pool = (Pool){0};
+    worker->ranks = rank_by_age(plan);
+    worker->spare_blocks = g_ptr_array_new_with_free_func((GDestroyNotify)plan->source->block_free);
     worker->group_waits = g_new0(GroupWaits, plan->program->group_count);
     worker->bank_outcomes = g_new0(BankOutcomes, 1);
     bank_outcomes_init(worker->bank_outcomes);
@@ -75,6 +79,8 @@ void sm_worker_init(SmWorker *worker, const SmPlan *plan, const ExecOptions *opt
 
 void sm_worker_destroy(SmWorker *worker)
 {
+    g_ptr_array_unref(worker->spare_blocks);
+    g_free(worker->ranks);
     worker->source->executor_free(worker->executor);
     coalescer_destroy(&worker->coalescer);
     g_free(worker->group_waits);

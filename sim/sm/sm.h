@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/sm/async.h"
+#include "sim/sm/blocks.h"
 #include "sim/sm/constants.h"
 #include "sim/sm/icache.h"
 #include "sim/sm/l1.h"
@@ -49,10 +50,10 @@ struct Sm {
     uint64_t local_span; /* bytes of local memory for each warp slot */
     L1 l1;
     BlockSlot *blocks;
-    uint32_t resident_blocks, next_scheduler;
+    Residents residents;
 
     Ring vacancies; /* of Cycle: when each free block slot came free */
-    uint64_t started_blocks, finished_blocks;
+    uint64_t finished_blocks;
     Tick start_free;
     Cycle active_since, finished;
     WriteLog *log;

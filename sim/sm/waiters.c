@@ -2,79 +2,91 @@
 
 #include "sim/sm/blocks.h"
 #include "sim/sm/prefetch.h"
+#include "sim/sm/waiting.h"
 #include "sim/sm/warps.h"
 
 enum { BATCH = 32 };
 
-static inline Waiter *waiter_at(const Sm *sm, uint32_t serial)
+static inline Chain *chain_of(Sm *sm, const KeptWaiter *waiter)
 {
-    return ring_at(&sm->waiters.ring, Waiter, serial);
+    WarpSlot *owner = &sm->warps[waiter->owner];
+    return G_LIKELY(waiter->chain == CHAIN_LOADS) ? &owner->loads
+           : waiter->chain == CHAIN_BULK          ? &sm->async.bulk_loads
+                                                  : &owner->scalar_loads;
 }
 
 ALWAYS_INLINE void settle_chain(Sm *sm, Chain *chain)
 {
-    for (Waiter *waiter; chain->first && !(waiter = waiter_at(sm, chain->first))->missing;) {
+    for (KeptWaiter *waiter; chain->first && !(waiter = waiter_at(sm, chain->first))->missing;) {
         waiter->ended = true;
         chain->first = waiter->next;
         chain->ended = later(waiter->floor, chain->ended + waiter->cycles);
-        if (waiter->warp) {
-            warp_resolve_scoreboard(sm, waiter->warp, waiter->scoreboard, chain->ended);
+        if (G_LIKELY(!waiter->signals)) {
+            warp_resolve_scoreboard(sm, &sm->warps[waiter->owner], waiter->scoreboard,
+                                    chain->ended);
         } else {
-            signal_at(waiter->block, waiter->ticket, chain->ended);
-            block_release(waiter->block, chain->ended);
+            signal_at(&sm->blocks[waiter->block], waiter->ticket, chain->ended);
+            block_release(&sm->blocks[waiter->block], chain->ended);
         }
     }
 }
 
-__attribute__((noinline)) static void settle_at_once(Sm *sm, Chain *chain)
+static void add_signal(Sm *sm, const Waiter *waiter)
 {
-    settle_chain(sm, chain);
-}
-
-void waiter_enlist(Sm *sm, const Waiter *waiter)
-{
-    const uint32_t serial = sm->waiters.ring.tail - 1;
-    Chain *chain = waiter->chain;
-    *(chain->first ? &waiter_at(sm, chain->last)->next : &chain->first) = serial;
-    chain->last = serial;
-    if (waiter->warp) {
-        waiter->warp->open[waiter->scoreboard]++;
-        waiter->warp->unresolved |= (uint64_t)1 << waiter->scoreboard;
-    } else {
-        waiter->block->holds++;
-    }
-    if (G_UNLIKELY(!waiter->missing))
-        settle_at_once(sm, chain);
+    const bool bulk = waiter->chain == &sm->async.bulk_loads;
+    *chain_append(sm, waiter->chain) = (KeptWaiter){
+        .floor = waiter->floor,
+        .missing = waiter->missing,
+        .after = waiter->after,
+        .ticket = waiter->ticket,
+        .cycles = waiter->cycles,
+        .owner = bulk ? 0 : ((char *)waiter->chain - (char *)sm->warps) / sizeof(WarpSlot),
+        .block = waiter->block - sm->blocks,
+        .chain = bulk ? CHAIN_BULK : CHAIN_LOADS,
+        .signals = true};
+    waiter->block->holds++;
 }
 
 void waiter_add(Sm *sm, const Waiter *waiter)
 {
-    Waiter *kept = waiter_push(&sm->waiters);
-    *kept = *waiter;
-    waiter_enlist(sm, kept);
-}
-
-ALWAYS_INLINE void answer(Sm *sm, Waiter *waiter, Cycle at)
-{
-    waiter->floor = later(waiter->floor, at + waiter->after);
-    if (--waiter->missing == 0)
+    if (waiter->warp)
+        waiter_add_load(sm, waiter);
+    else
+        add_signal(sm, waiter);
+    if (!waiter->missing)
         settle_chain(sm, waiter->chain);
 }
 
-static inline void prefetch_owner(const Waiter *waiter)
+ALWAYS_INLINE void answer(Sm *sm, KeptWaiter *waiter, Cycle at)
 {
-    host_prefetch(waiter->chain);
-    host_prefetch_bytes(waiter->warp, offsetof(WarpSlot, scoreboards) + HOST_LINE);
+    waiter->floor = later(waiter->floor, at + waiter->after);
+    if (--waiter->missing == 0)
+        settle_chain(sm, chain_of(sm, waiter));
+}
+
+/* What settling it will touch. */
+static inline void prefetch_owner(const Sm *sm, const KeptWaiter *waiter)
+{
+    const WarpSlot *owner = &sm->warps[waiter->owner];
+    host_prefetch(owner);
+    host_prefetch(owner->scoreboards);
+    host_prefetch(&owner->loads);
+    host_prefetch(waiter_at(sm, waiter->next));
+}
+
+static inline uint32_t joiners_of(const Request *request)
+{
+    return request->kind == REQUEST_READ ? request->joiners : 0;
 }
 
 /* Asks the host for the request's waiters, and for all older ones, which will end soon. */
 static inline void prefetch_waiters(Sm *sm, const Request *request)
 {
     WaiterPool *pool = &sm->waiters;
-    const uint32_t newest = request->joiners ?: request->waiter;
     host_prefetch(waiter_at(sm, request->waiter));
-    if (request->joiners)
-        for (; (int32_t)(newest - pool->fetched) >= 0; pool->fetched++)
+    if (joiners_of(request))
+        for (; (int32_t)(request->joiners - pool->fetched) >= 0;
+             pool->fetched += HOST_LINE / sizeof(KeptWaiter))
             host_prefetch(waiter_at(sm, pool->fetched));
 }
 
@@ -87,14 +99,14 @@ static void receive_batch(Sm *sm, const Arrival *arrivals, unsigned count)
         prefetch_waiters(sm, batch[i]);
     }
     for (unsigned i = 0; i < count; i++)
-        prefetch_owner(waiter_at(sm, batch[i]->waiter));
+        prefetch_owner(sm, waiter_at(sm, batch[i]->waiter));
     for (unsigned i = 0; i < count; i++) {
         answer(sm, waiter_at(sm, batch[i]->waiter), batch[i]->answered);
-        for (uint32_t joiner = batch[i]->joiners; joiner;) {
-            Waiter *waiter = waiter_at(sm, joiner);
+        for (uint32_t joiner = joiners_of(batch[i]); joiner;) {
+            KeptWaiter *waiter = waiter_at(sm, joiner);
             joiner = waiter->next_joiner;
             if (joiner)
-                prefetch_owner(waiter_at(sm, joiner));
+                prefetch_owner(sm, waiter_at(sm, joiner));
             answer(sm, waiter, batch[i]->answered);
         }
     }

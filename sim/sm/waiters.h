@@ -11,7 +11,7 @@ typedef struct Sm Sm;
 typedef struct WarpSlot WarpSlot;
 typedef struct BlockSlot BlockSlot;
 
-enum { WAITERS_AHEAD = 2 }; /* for the host to fetch */
+enum { WAITERS_AHEAD = 4 }; /* for the host to fetch */
 
 /* Waiters are known by their serial; 0 is none. */
 typedef struct {
@@ -27,12 +27,31 @@ typedef struct {
     uint32_t missing; /* answers */
     uint32_t after;   /* cycles from the last of them to its end */
     uint32_t ticket;
-    uint32_t next;        /* in its chain */
     uint32_t next_joiner; /* another that hit on the same request */
     uint16_t cycles;      /* from the end of the one before */
     uint8_t scoreboard;
-    bool ended;
 } Waiter;
+
+/* The same as it is kept, in half a line of the host's cache. */
+typedef struct {
+    Cycle floor;
+    uint32_t missing, after;
+    uint32_t next; /* in its chain */
+    union {
+        uint32_t next_joiner;
+        uint32_t ticket;
+    };
+    uint16_t cycles;
+    uint16_t owner; /* of its chain: a warp slot, unless that is CHAIN_BULK */
+    union {
+        uint8_t scoreboard;
+        uint8_t block; /* of a signal */
+    };
+    uint8_t chain;
+    bool signals, ended;
+} KeptWaiter;
+
+typedef enum { CHAIN_LOADS, CHAIN_SCALAR_LOADS, CHAIN_BULK } ChainKind;
 
 /* They lie in the order in which they came, which is about that in which they end. */
 typedef struct {
@@ -46,27 +65,14 @@ static inline uint32_t next_waiter(const WaiterPool *pool)
     return pool->ring.tail ?: 1;
 }
 
-/* Makes the waiter of that serial wait for a request that another has sent. */
-static inline void waiter_join(Waiter *waiter, uint32_t serial, Request *request)
+/* Makes the waiter that is added next wait for a read that another has sent. */
+static inline void waiter_join(const WaiterPool *pool, Request *request, Waiter *waiter)
 {
     waiter->missing++;
     waiter->next_joiner = request->joiners;
-    request->joiners = serial;
+    request->joiners = next_waiter(pool);
 }
 
-/* Room for the next waiter, which the caller fills in and then gives to waiter_enlist. */
-static inline Waiter *waiter_push(WaiterPool *pool)
-{
-    if (G_UNLIKELY(!pool->ring.tail))
-        *ring_push(&pool->ring, Waiter) = (Waiter){.ended = true};
-    Waiter *waiter = ring_push(&pool->ring, Waiter);
-    host_prefetch(ring_at(&pool->ring, Waiter, pool->ring.tail + WAITERS_AHEAD));
-    return waiter;
-}
-
-void waiter_enlist(Sm *sm, const Waiter *waiter);
-
-/* Both of those, for a copy. */
 void waiter_add(Sm *sm, const Waiter *waiter);
 
 /* Takes in the answers that arrive before `until`, and ends the waiters that they complete. */

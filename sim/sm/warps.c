@@ -60,6 +60,11 @@ static bool run_ahead(Sm *sm, WarpSlot *warp)
         trace->enough_accesses = warp->packed.enough_accesses;
         sm->plan->source->run(sm->worker->executor, warp->block->block, ptx_warp->index, trace);
         note_stop(sm, ptx_warp, trace);
+        if (trace->stop == STOP_EXITED && sm->plan->is_unordered && sm->plan->source->is_spent) {
+            ptx_warp->left = true;
+            sm->plan->source->leave(warp->block->block, ptx_warp->index);
+            hand_back_block(sm, warp->block);
+        }
     }
     if (count)
         pack_traces(sm, warp, count);
@@ -192,7 +197,7 @@ void wake_cluster(BlockSlot *block, Cycle at, Stall reason)
 {
     for (uint32_t i = 0; i < block->peer_count; i++) {
         BlockSlot *peer = block->peers[i];
-        if (!peer->resident)
+        if (!peer->resident || !peer->block)
             continue;
         const Cycle way = peer == block ? 0 : peer->sm->plan->arch->barrier_remote_latency / 2;
         const uint32_t woken = peer->sm->plan->source->take_woken(peer->block);

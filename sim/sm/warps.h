@@ -36,8 +36,7 @@ void warp_grow_trace(Sm *sm, WarpSlot *warp, uint32_t capacity);
 static inline uint64_t local_base(const Sm *sm, const WarpSlot *warp)
 {
     const uint64_t slots = (uint64_t)sm->scheduler_count * sm->slots_each;
-    return LOCAL_MEMORY +
-           (sm->id * slots + warp->scheduler->first_warp + warp->slot) * sm->local_span;
+    return LOCAL_MEMORY + (sm->id * slots + warp->id) * sm->local_span;
 }
 
 static inline void warp_park(WarpSlot *warp, WarpState state)
@@ -57,7 +56,8 @@ static inline void warp_offer(WarpSlot *warp)
     warp->ready =
         scoreboards_clear_at(warp, waits, later(warp->free, warp->reason ? warp->not_before : 0));
     warp->state = WARP_OFFERED;
-    slot_offer(warp->scheduler, warp->slot, warp->ready, warp->group->gate, warp->priority);
+    slot_offer(warp->scheduler, warp->slot, warp->ready, warp->group->gate,
+               warp->scheduler->rank[warp->slot]);
 }
 
 /* Goes to the first issue group of a run, `delay` after the last issue group. */

@@ -9,7 +9,7 @@ Sample *sample_new(Simulator *simulator, const SmPlan *plan, L2 *l2, uint32_t cl
     sample->simulator = simulator;
     sample->plan = *plan;
     sample->plan.most_clusters = clusters;
-    sample->plan.blocks_run_ahead = can_run_blocks_ahead(plan);
+    plan_running_ahead(&sample->plan);
     sample->checkpoints = g_array_new(false, true, sizeof(Checkpoint));
     g_array_set_size(sample->checkpoints, 1);
     sample->checkpoint_windows = 1;
