@@ -98,7 +98,7 @@ static void add_group(Grouper *grouper, IssueGroup group)
     unsigned waits = group.waits;
     for (unsigned i = 0; i < G_N_ELEMENTS(group.awaited); i++, waits &= waits - 1)
         group.awaited[i] = waits ? __builtin_ctz(waits) : i ? group.awaited[0] : grouper->unset;
-    if (group.index && (waits || group.awaited[0] == NO_SCOREBOARD || group.gate == GATE_GLOBAL))
+    if (group.index && (waits || group.awaited[0] == NO_SCOREBOARD))
         last_group(grouper)->way = WAY_GENERAL;
     g_array_append_val(grouper->groups, group);
 }
@@ -280,6 +280,20 @@ void grouper_add(Grouper *grouper, uint32_t pc)
                     MAX(group->banks[0].end[0], group->banks[0].end[1]) < LONGEST_GROUP;
 }
 
+/* Lets the host fetch what an access will look up in L1, as soon as it is the warp's next. */
+static void mark_ways_to_l1(IssueGroup *first, IssueGroup *last)
+{
+    bool nears = false;
+    for (IssueGroup *group = last + 1; group-- != first;) {
+        if (group->counted_kind == ISSUE_ACCESS)
+            nears = group->gate == GATE_GLOBAL;
+        group->nears_l1 = nears;
+        group->turns_to_l1 = nears && (group == first || group[-1].counted_kind == ISSUE_ACCESS);
+        if (group != first && (group->turns_to_l1 || group->keeps_turn))
+            group[-1].way = WAY_GENERAL;
+    }
+}
+
 void grouper_end_run(Grouper *grouper, uint32_t pc, uint32_t first)
 {
     const IssueGroup nothing = {.pc = pc,
@@ -290,6 +304,7 @@ void grouper_end_run(Grouper *grouper, uint32_t pc, uint32_t first)
                                 .read_scoreboard = NO_SCOREBOARD};
     if (grouper->groups->len == first)
         add_group(grouper, nothing);
+    mark_ways_to_l1(&g_array_index(grouper->groups, IssueGroup, first), last_group(grouper));
     grouper->storing = false;
     last_group(grouper)->last = true;
     last_group(grouper)->way = WAY_GENERAL;

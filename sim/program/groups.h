@@ -63,6 +63,8 @@ typedef struct {
     bool streams;     /* its lines are the first to leave L1 */
     uint8_t way;
     uint8_t awaited[2]; /* `waits`, if the group before has a short way; or one that is never set */
+    bool nears_l1;      /* the run's next access, from this group on, may go to L1 */
+    bool turns_to_l1;   /* and that was not so for the group before, or it was another */
     bool keeps_turn;    /* a store after another, with no yield between */
     uint8_t read_by;    /* banks that are busy beyond this hold up the scheduler */
     uint8_t collectors; /* of its last instruction */

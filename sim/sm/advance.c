@@ -50,6 +50,7 @@ void sm_begin_advance(Sm *sm, Cycle until)
         keep_recent(scheduler->gates, GATE_COUNT, sm->now);
     }
     receive_answers(sm, until);
+    prefetch_offered(sm);
     port_retire(&sm->port, sm->now);
     lsu_follow_credits(&sm->lsu, &sm->port, sm->now);
     sm->until = until;

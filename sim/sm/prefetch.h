@@ -6,7 +6,9 @@
 
 enum { PACKED_AHEAD = 2 * HOST_LINE };
 
-void prefetch_sm(const Sm *sm);
+/* Before it takes in its answers, and after. */
+void prefetch_sm(Sm *sm);
+void prefetch_offered(const Sm *sm);
 
 /* What issuing needs: the start of the slot, and the first scoreboards. */
 static inline void prefetch_choice(const Sm *sm, Choice choice)
@@ -37,7 +39,6 @@ static inline void prefetch_for_group(const Sm *sm, const WarpSlot *warp)
     host_prefetch_ahead(warp->cursor, HOST_LINE);
     if (warp->cursor == warp->end)
         host_prefetch(&warp->packed);
-    if (warp->group->gate == GATE_GLOBAL && warp->group->counted_kind == ISSUE_ACCESS &&
-        !warp->ordered)
+    if (warp->group->turns_to_l1 && !warp->ordered)
         l1_prefetch(sm, warp);
 }

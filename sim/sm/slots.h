@@ -69,7 +69,6 @@ struct __attribute__((aligned(HOST_LINE))) WarpSlot {
     uint16_t open[WARP_SCOREBOARDS];   /* waiters that will set each scoreboard */
     uint8_t open_groups[COMMIT_KINDS]; /* the open one of each ring */
     WaitCounters counters;
-    uint32_t timeout_serial; /* tells a stale time-out from the current one */
     Chain scalar_loads;
 
     /* What the end of a run, a barrier or the warp's exit needs. */
@@ -86,6 +85,7 @@ struct __attribute__((aligned(HOST_LINE))) WarpSlot {
     uint8_t ptx_warp_count, scheduler_index;
     uint8_t turns_apart; /* issues at which its two PTX warps were at different places */
     uint16_t timeouts;
+    uint32_t timeout_serial; /* tells a stale time-out from the current one */
 };
 
 /* What a barrier needs comes first. */

@@ -35,7 +35,9 @@ struct Sm {
     int64_t greedy_within; /* cycles of the issue slot: 0, or fewer than any if it is not greedy */
     GroupWaits *group_waits; /* these two are the worker's */
     BankOutcomes *bank_outcomes;
-    uint64_t issued; /* issue slots used: the measure of progress */
+    uint64_t issued;        /* issue slots used: the measure of progress */
+    uint64_t issued_before; /* its last advance; these two steer prefetching */
+    bool is_busy;
     GError *fault;
     InstructionCache icache;
     BarrierUnit barriers;
