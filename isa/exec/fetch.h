@@ -50,9 +50,10 @@ ALWAYS_INLINE void fetch_part(const Pattern *pattern, const uint8_t *host, Shape
 ALWAYS_INLINE void fetch_shape(const Pattern *pattern, const uint8_t *host, Shape shape,
                                unsigned count, Row *const *rows, uint32_t lanes)
 {
+    Words words[MAX_WORDS];
     FOR_EACH_PART (part) {
-        Words words[MAX_WORDS];
-        fetch_part(pattern, host, shape, part, count, words);
+        if (shape != SHAPE_BROADCAST || !part)
+            fetch_part(pattern, host, shape, part, count, words);
         UNROLLED for (unsigned word = 0; word < count; word++)
             row_write_part(rows[word], part, words[word], lanes);
     }

@@ -50,18 +50,41 @@ ALWAYS_INLINE const Action *load_words(const Action *action, Warp *warp, uint32_
     return action;
 }
 
-/* Nearly all loads have all their lanes, and are much shorter for knowing it. */
+/* Nearly all loads have all their lanes and are like their last, and are much shorter for knowing
+ * it. The others go on in `any`. */
+ALWAYS_INLINE const Action *load_as_before(const Action *action, Warp *warp, Space space,
+                                           unsigned count, Handler *any)
+{
+    do {
+        MemoryOp *memop = action->detail;
+        Translation to;
+        if (G_UNLIKELY(!memop_try(memop, warp, ALL_LANES, space, 4 * count, TRY_AS_BEFORE, &to) ||
+                       (space == SPACE_GLOBAL &&
+                        write_log_spans(warp->block->log, to.host + to.pattern->low,
+                                        to.host + to.pattern->high + 4 * count))))
+            return any(action, warp, ALL_LANES);
+        trace_translation(&to, warp, 4 * count);
+        if (space == SPACE_GLOBAL)
+            prefetch_ahead(memop, &to);
+        Row *rows[MAX_WORDS];
+        UNROLLED for (unsigned word = 0; word < count; word++) rows[word] =
+            register_row(warp, memop->words[word]);
+        fetch(to.pattern, to.host, count, rows, ALL_LANES);
+    } while (action++->chained);
+    return action;
+}
+
 #define LOAD_HANDLER(name, space, count) \
     static __attribute__((noinline)) \
-    const Action *name##_masked(const Action *action, Warp *warp, uint32_t lanes) \
+    const Action *name##_any(const Action *action, Warp *warp, uint32_t lanes) \
     { \
         return load_words(action, warp, lanes, space, count); \
     } \
     static const Action *name(const Action *action, Warp *warp, uint32_t lanes) \
     { \
         if (space == SPACE_GENERIC || !HAS_PERMUTES || lanes != ALL_LANES) \
-            return name##_masked(action, warp, lanes); \
-        return load_words(action, warp, ALL_LANES, space, count); \
+            return name##_any(action, warp, lanes); \
+        return load_as_before(action, warp, space, count, name##_any); \
     }
 
 LOAD_HANDLER(load_shared_1, SPACE_SHARED, 1)

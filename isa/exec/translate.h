@@ -28,10 +28,17 @@ ALWAYS_INLINE bool row_matches(const Row *row, uint32_t first, const Row *offset
     return words_are_zero(difference);
 }
 
+/* How far translation goes for an instruction. */
+typedef enum {
+    TRY_AS_BEFORE, /* it gives up, with no call, unless the pattern and allocation are the last ones
+                    */
+    TRY_ALL,
+} Effort;
+
 /* Brings the instruction's pattern and first address up to date. The pattern is NULL if the lanes'
  * addresses differ in their high words. */
-ALWAYS_INLINE void memop_update_pattern(MemoryOp *memop, const Warp *warp, uint32_t lanes,
-                                        bool wide)
+ALWAYS_INLINE bool memop_update_pattern(MemoryOp *memop, const Warp *warp, uint32_t lanes,
+                                        bool wide, Effort effort)
 {
     const Executor *executor = warp->executor;
     const Row *row = source_row(warp, memop->address);
@@ -40,13 +47,17 @@ ALWAYS_INLINE void memop_update_pattern(MemoryOp *memop, const Warp *warp, uint3
     Pattern *pattern = memop->pattern;
     memop->first = low | (uint64_t)high << 32;
     if (G_UNLIKELY(!pattern || pattern->key != pattern_key(lanes, memop->bytes) ||
-                   !row_matches(row, low, &pattern->offsets, lanes)))
+                   !row_matches(row, low, &pattern->offsets, lanes))) {
+        if (effort == TRY_AS_BEFORE)
+            return false;
         pattern = memop->pattern = VECTORIZED(patterns_find)(executor->patterns, executor->batch,
                                                              row, lanes, memop->bytes);
+    }
     pattern->used = executor->batch;
     if (wide && G_UNLIKELY(!row_matches(row + 1, high, NULL, lanes) ||
                            (uint64_t)((low + pattern->low) | (low + pattern->high)) >> 32))
         memop->pattern = NULL;
+    return true;
 }
 
 ALWAYS_INLINE bool translate_shared(const MemoryOp *memop, const Warp *warp,
@@ -73,10 +84,12 @@ ALWAYS_INLINE bool region_holds(const Region *region, uint64_t address, const Pa
 }
 
 ALWAYS_INLINE bool translate_global(MemoryOp *memop, const Warp *warp, uint64_t address,
-                                    Translation *translation)
+                                    Effort effort, Translation *translation)
 {
     if (G_UNLIKELY(
             !region_holds(&memop->region, address, translation->pattern, memop->used_bytes))) {
+        if (effort == TRY_AS_BEFORE)
+            return false;
         memop_find_region(memop, warp, address);
         if (!region_holds(&memop->region, address, translation->pattern, memop->used_bytes))
             return false;
@@ -101,11 +114,12 @@ ALWAYS_INLINE bool translate_any(MemoryOp *memop, const Warp *warp, Translation 
         memop->space == SPACE_GENERIC ? generic_space(translation->base) : memop->space;
     switch (translation->space) {
     case SPACE_GLOBAL:
-        return translate_global(memop, warp, translation->base, translation);
+        return translate_global(memop, warp, translation->base, TRY_ALL, translation);
     case SPACE_CONST:
         translation->base = (uint32_t)translation->base;
-        return translate_global(
-            memop, warp, translation->base + warp->block->launch->code->constant_base, translation);
+        return translate_global(memop, warp,
+                                translation->base + warp->block->launch->code->constant_base,
+                                TRY_ALL, translation);
     case SPACE_LOCAL:
         return translate_local(memop, warp, translation);
     case SPACE_CLUSTER:
@@ -119,12 +133,13 @@ ALWAYS_INLINE bool translate_any(MemoryOp *memop, const Warp *warp, Translation 
 }
 
 /* `space` is the instruction's, or SPACE_GENERIC to look it up. */
-ALWAYS_INLINE bool memop_translate(MemoryOp *memop, const Warp *warp, uint32_t lanes, Space space,
-                                   unsigned bytes, Translation *translation)
+ALWAYS_INLINE bool memop_try(MemoryOp *memop, const Warp *warp, uint32_t lanes, Space space,
+                             unsigned bytes, Effort effort, Translation *translation)
 {
     const MemoryOp *address_from = memop->address_from;
     if (!address_from) {
-        memop_update_pattern(memop, warp, lanes, space != SPACE_SHARED && memop->wide);
+        if (!memop_update_pattern(memop, warp, lanes, space != SPACE_SHARED && memop->wide, effort))
+            return false;
         address_from = memop;
     }
     *translation = (Translation){NULL, address_from->pattern,
@@ -132,9 +147,16 @@ ALWAYS_INLINE bool memop_translate(MemoryOp *memop, const Warp *warp, uint32_t l
     if (G_UNLIKELY((space != SPACE_SHARED && !translation->pattern) ||
                    (translation->base & (bytes - 1))))
         return false;
-    return space == SPACE_SHARED   ? translate_shared(memop, warp, translation)
-           : space == SPACE_GLOBAL ? translate_global(memop, warp, translation->base, translation)
-                                   : translate_any(memop, warp, translation);
+    return space == SPACE_SHARED ? translate_shared(memop, warp, translation)
+           : space == SPACE_GLOBAL
+               ? translate_global(memop, warp, translation->base, effort, translation)
+               : translate_any(memop, warp, translation);
+}
+
+ALWAYS_INLINE bool memop_translate(MemoryOp *memop, const Warp *warp, uint32_t lanes, Space space,
+                                   unsigned bytes, Translation *translation)
+{
+    return memop_try(memop, warp, lanes, space, bytes, TRY_ALL, translation);
 }
 
 /* Whether memory itself holds what a load should see. */

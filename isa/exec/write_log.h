@@ -28,11 +28,18 @@ uint8_t *write_log_reserve(WriteLog *log, uint8_t *host, uint32_t bytes);
 
 bool write_log_overlaps(const WriteLog *log, uintptr_t low, uintptr_t high);
 
-/* False if the log, which may be NULL, surely leaves these bytes as they are. */
+/* Whether the bytes lie between the lowest and the highest that the log, which may be NULL, writes.
+ */
+ALWAYS_INLINE bool write_log_spans(const WriteLog *log, const uint8_t *begin, const uint8_t *end)
+{
+    return log && (uintptr_t)begin < log->high && (uintptr_t)end > log->low;
+}
+
+/* False if it surely leaves them as they are. */
 ALWAYS_INLINE bool write_log_may_change(const WriteLog *log, const uint8_t *begin,
                                         const uint8_t *end)
 {
-    return log && (uintptr_t)begin < log->high && (uintptr_t)end > log->low &&
+    return write_log_spans(log, begin, end) &&
            write_log_overlaps(log, (uintptr_t)begin, (uintptr_t)end);
 }
 

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "isa/exec/lanes.h"
+#include "isa/pages.h"
+#include "sim/common/host.h"
 #include "sim/memory/hash.h"
 #include "sim/program/copies.h"
 #include "sim/program/what_if.h"
@@ -16,12 +19,14 @@ enum {
 };
 
 /* The wavefronts and lines of one access pattern at one alignment, cached. */
-struct Shape {
+struct __attribute__((aligned(HOST_LINE))) Shape {
     uint64_t serial, target; /* of its pattern, and of a copy's destination */
     uint32_t key;
     uint16_t wavefronts, ideal;
     uint16_t line_count, sectors;
     bool strided;              /* its many lines are alike, and evenly spaced */
+    bool is_simple;            /* so that `word` and its lines are all that a packed trace needs */
+    AccessWord word;           /* of a global access, but for its route */
     LineUse lines[WARP_LANES]; /* counted from the base's line */
     uint32_t words[WARP_LANES];
 };
@@ -40,7 +45,10 @@ void coalescer_init(Coalescer *coalescer, const Arch *arch, const SmProgram *pro
         .program = program,
         .shared_banks = shared_banks(arch),
         .l1_banks = {MAX((uint32_t)arch->l1_width / WORD_BYTES, 1), WORD_BYTES, PHASES_PAIRED},
-        .shapes = g_new0(Shape, SHAPES),
+        .skew_mask = arch->shared_bank_width & (arch->shared_bank_width - 1)
+                         ? UINT32_MAX
+                         : arch->shared_bank_width - 1,
+        .shapes = pages_new(SHAPES * sizeof(Shape)),
         .words = g_new(uint32_t, MOST_WORDS),
         .runs = g_new0(RunCount, program->run_count),
         .guards = g_new0(GuardCount, program->code->insts->len),
@@ -53,7 +61,7 @@ void coalescer_init(Coalescer *coalescer, const Arch *arch, const SmProgram *pro
 
 void coalescer_destroy(Coalescer *coalescer)
 {
-    g_free(coalescer->shapes);
+    pages_free(coalescer->shapes, SHAPES * sizeof(Shape));
     g_free(coalescer->words);
     g_free(coalescer->runs);
     g_free(coalescer->guards);
@@ -135,16 +143,25 @@ static void derive_lines(const Coalescer *coalescer, const LaneAddresses *lanes,
     shape->wavefronts = CLAMP(MAX(data, addresses), 1, MOST_ACCESS_CYCLES);
 }
 
+/* An access that its guard emptied still takes a turn. */
+static inline unsigned pipe_cycles(const Arch *arch, unsigned wavefronts)
+{
+    return CLAMP(wavefronts * arch->lsu_wavefront_cycles, arch->lsu_interval, MOST_ACCESS_CYCLES);
+}
+
 /* Where the data banks take longer whatever the tags do, an even spread spares the hashing. */
+static inline bool needs_hashing(const Shape *shape)
+{
+    return shape->line_count > 1 && shape->line_count > shape->wavefronts;
+}
+
 static inline TagLookup look_up_tags(const Coalescer *coalescer, const Shape *shape,
                                      uint32_t first_line)
 {
     const L1Sets *sets = &coalescer->l1_sets;
-    if (shape->line_count <= 1)
-        return (TagLookup){1, 0};
-    if (shape->line_count <= shape->wavefronts)
-        return (TagLookup){(shape->line_count + sets->banks - 1) / sets->banks, 0};
-    return l1_look_up_tags(sets, shape->lines, shape->words, shape->line_count, first_line);
+    if (needs_hashing(shape))
+        return l1_look_up_tags(sets, shape->lines, shape->words, shape->line_count, first_line);
+    return (TagLookup){MAX((shape->line_count + sets->banks - 1) / sets->banks, 1), 0};
 }
 
 static inline unsigned replays(const Shape *shape, TagLookup lookup)
@@ -152,17 +169,28 @@ static inline unsigned replays(const Shape *shape, TagLookup lookup)
     return lookup.wavefronts - MIN(lookup.wavefronts, shape->wavefronts);
 }
 
-static inline const Shape *global_shape(Coalescer *coalescer, const TraceAccess *access,
+__attribute__((noinline)) static void work_out_global(const Coalescer *coalescer,
+                                                      const TraceAccess *access, BankedAccess kind,
+                                                      Shape *shape)
+{
+    LaneAddresses lanes;
+    place_lanes(access, MIDDLE + access->base % LINE_BYTES, &lanes);
+    derive_lines(coalescer, &lanes, kind, shape);
+    shape->word =
+        (AccessWord){.cycles = pipe_cycles(coalescer->arch, shape->wavefronts),
+                     .tags = needs_hashing(shape) ? 0 : look_up_tags(coalescer, shape, 0).cycles,
+                     .lines = shape->line_count,
+                     .strided = shape->strided};
+    shape->is_simple = shape->word.tags == 1 && (shape->line_count <= 2 || shape->strided);
+}
+
+ALWAYS_INLINE const Shape *global_shape(Coalescer *coalescer, const TraceAccess *access,
                                         BankedAccess kind)
 {
-    const uint32_t skew = access->base % LINE_BYTES;
     bool known;
-    Shape *shape = find_shape(coalescer, access, skew << 3 | 4 | kind, &known);
-    if (G_UNLIKELY(!known)) {
-        LaneAddresses lanes;
-        place_lanes(access, MIDDLE + skew, &lanes);
-        derive_lines(coalescer, &lanes, kind, shape);
-    }
+    Shape *shape = find_shape(coalescer, access, access->base % LINE_BYTES << 3 | 4 | kind, &known);
+    if (G_UNLIKELY(!known))
+        work_out_global(coalescer, access, kind, shape);
     return shape;
 }
 
@@ -336,12 +364,6 @@ static void add_access(Coalescer *coalescer, const Access *source, Reader *reade
         add_global(coalescer, source, access, all, count);
 }
 
-/* An access that its guard emptied still takes a turn. */
-static inline unsigned pipe_cycles(const Arch *arch, unsigned wavefronts)
-{
-    return CLAMP(wavefronts * arch->lsu_wavefront_cycles, arch->lsu_interval, MOST_ACCESS_CYCLES);
-}
-
 static inline uint32_t *put_access(uint32_t *out, AccessWord word)
 {
     memcpy(out, &word, sizeof word);
@@ -349,8 +371,8 @@ static inline uint32_t *put_access(uint32_t *out, AccessWord word)
 }
 
 /* Any access, of any number of warps. */
-static uint32_t *put_combined(Coalescer *coalescer, uint32_t index, Reader **readers,
-                              unsigned count, uint32_t *out)
+__attribute__((noinline)) static uint32_t *
+put_combined(Coalescer *coalescer, uint32_t index, Reader **readers, unsigned count, uint32_t *out)
 {
     const Access *source = &coalescer->program->accesses[index];
     Combined all = {.lines = (LineUse *)(out + 1)};
@@ -367,44 +389,23 @@ static uint32_t *put_combined(Coalescer *coalescer, uint32_t index, Reader **rea
     return out + has_replays(all.word);
 }
 
-__attribute__((noinline)) static LastShared work_out_shared(Coalescer *coalescer,
-                                                            const Access *source,
-                                                            const TraceAccess *access,
-                                                            uint32_t skew)
+__attribute__((noinline)) static void work_out_shared(Coalescer *coalescer, const Access *source,
+                                                      const TraceAccess *access, LastShared *last)
 {
     const Shape *shape = shared_shape(coalescer, access, source->banked);
     const AccessWord word = {.cycles = pipe_cycles(coalescer->arch, shape->wavefronts)};
-    return (LastShared){access->pattern->serial, skew, word, shape->wavefronts, shape->ideal};
+    *last = (LastShared){access->pattern->serial, access->base & coalescer->skew_mask, word,
+                         shape->wavefronts, shape->ideal};
 }
 
-static inline uint32_t *put_shared(Coalescer *coalescer, const Access *source,
-                                   const TraceAccess *access, AccessCount *count, LastShared *last,
-                                   uint32_t *out)
+__attribute__((noinline)) static uint32_t *put_lines(const Coalescer *coalescer, const Shape *shape,
+                                                     AccessWord word, uint32_t first_line,
+                                                     uint32_t *out)
 {
-    const uint32_t skew = bank_skew(&coalescer->shared_banks, access);
-    if (G_UNLIKELY(last->serial != access->pattern->serial || last->skew != skew))
-        *last = work_out_shared(coalescer, source, access, skew);
-    count->wavefronts += last->wavefronts;
-    count->ideal_wavefronts += last->ideal;
-    return put_access(out, last->word);
-}
-
-static inline uint32_t *put_global(Coalescer *coalescer, const Access *source,
-                                   const TraceAccess *access, AccessCount *count, uint32_t *out)
-{
-    const Shape *shape = global_shape(coalescer, access, source->banked);
-    const unsigned listed = shape->strided ? 1 : shape->line_count;
-    count->sectors += shape->sectors;
-    count->ideal_sectors += shape->ideal;
-    const uint32_t first_line = (uint32_t)(access->base / LINE_BYTES);
     const TagLookup lookup = look_up_tags(coalescer, shape, first_line);
-    const AccessWord word = {.cycles = pipe_cycles(coalescer->arch, shape->wavefronts),
-                             .tags = lookup.cycles,
-                             .lines = shape->line_count,
-                             .route = source->route,
-                             .strided = shape->strided};
+    word.tags = lookup.cycles;
     out = put_access(out, word);
-    for (unsigned i = 0; i < listed; i++, out += LINE_WORDS) {
+    for (unsigned i = 0; i < (shape->strided ? 1 : shape->line_count); i++, out += LINE_WORDS) {
         out[0] = shape->lines[i].line + first_line;
         memcpy(&out[1], shape->lines[i].bytes, LINE_SECTORS);
     }
@@ -414,33 +415,67 @@ static inline uint32_t *put_global(Coalescer *coalescer, const Access *source,
     return out + has_replays(word);
 }
 
-static inline uint32_t *coalesce_accesses(Coalescer *coalescer, const CodeRun *run,
-                                          Reader **readers, unsigned count, uint32_t *out)
+ALWAYS_INLINE uint32_t *put_global(Coalescer *coalescer, const Access *source,
+                                   const TraceAccess *access, AccessCount *count, uint32_t *out)
 {
-    if (!run->access_count)
-        return out;
-    const Access *source = &coalescer->program->accesses[run->first_access];
-    const Access *end = source + run->access_count;
-    AccessCount *counts = &coalescer->accesses[run->first_access];
-    LastShared *last = &coalescer->last_shared[run->first_access];
-    const TraceAccess *access = readers[0]->access;
-    for (; source != end; source++, counts++, last++) {
-        if (count == 1 && source->plain_shared) {
-            out = put_shared(coalescer, source, access++, counts, last, out);
-        } else if (count == 1 && access->space == SPACE_GLOBAL && !source->copies &&
-                   !source->free && !source->ideal) {
-            out = put_global(coalescer, source, access++, counts, out);
+    const Shape *shape = global_shape(coalescer, access, source->banked);
+    count->sectors += shape->sectors;
+    count->ideal_sectors += shape->ideal;
+    const uint32_t first_line = (uint32_t)(access->base / LINE_BYTES);
+    AccessWord word = shape->word;
+    word.route = source->route;
+    if (!shape->is_simple)
+        return put_lines(coalescer, shape, word, first_line, out);
+    LineUse *lines = memcpy(put_access(out, word), shape->lines, 2 * sizeof *lines);
+    lines[0].line += first_line;
+    lines[1].line += shape->strided ? -shape->lines[0].line : first_line;
+    return out + 1 + (shape->strided ? LINE_WORDS + 1 : LINE_WORDS * shape->line_count);
+}
+
+/* The accesses from `index` on that repeat their instruction's last, up to `end`. Returns where
+ * they end. */
+ALWAYS_INLINE size_t put_repeats(Coalescer *coalescer, size_t index, size_t end,
+                                 const TraceAccess **from, uint32_t **out)
+{
+    const uint32_t mask = coalescer->skew_mask;
+    const LastShared *restrict last = &coalescer->last_shared[index];
+    AccessCount *restrict count = &coalescer->accesses[index];
+    for (; index != end && last->serial == (*from)->pattern->serial &&
+           last->skew == ((*from)->base & mask);
+         index++, last++, count++, ++*from) {
+        count->wavefronts += last->wavefronts;
+        count->ideal_wavefronts += last->ideal;
+        *out = put_access(*out, last->word);
+    }
+    return index;
+}
+
+/* Those of one warp. */
+ALWAYS_INLINE uint32_t *put_accesses(Coalescer *coalescer, const CodeRun *run, Reader *reader,
+                                     uint32_t *out)
+{
+    const TraceAccess *access = reader->access;
+    for (size_t index = run->first_access, end = index + run->access_count; index != end;) {
+        const Access *source = &coalescer->program->accesses[index];
+        if (source->plain_shared) {
+            const size_t first = index;
+            index = put_repeats(coalescer, first, end, &access, &out);
+            if (G_UNLIKELY(index == first))
+                work_out_shared(coalescer, source, access, &coalescer->last_shared[index]);
+        } else if (access->space == SPACE_GLOBAL &&
+                   !(source->copies | source->free | source->ideal)) {
+            out = put_global(coalescer, source, access++, &coalescer->accesses[index++], out);
         } else {
-            readers[0]->access = access;
-            out = put_combined(coalescer, counts - coalescer->accesses, readers, count, out);
-            access = readers[0]->access;
+            Reader own = {.access = access, .local_base = reader->local_base};
+            out = put_combined(coalescer, index++, &(Reader *){&own}, 1, out);
+            access = own.access;
         }
     }
-    readers[0]->access = access;
+    reader->access = access;
     return out;
 }
 
-static bool narrows_exec(PackedTrace *packed, Reader *const *readers, unsigned count)
+ALWAYS_INLINE bool narrows_exec(PackedTrace *packed, Reader *const *readers, unsigned count)
 {
     const uint64_t before = packed->exec;
     packed->exec =
@@ -456,7 +491,7 @@ static unsigned place_lanes_of_jump(const Arch *arch, PackedTrace *packed, uint3
     return again * (arch->branch_issue + arch->branch_taken + arch->branch_indirect);
 }
 
-static inline uint32_t *coalesce_run(Coalescer *coalescer, Reader **readers, unsigned count,
+ALWAYS_INLINE uint32_t *coalesce_run(Coalescer *coalescer, Reader **readers, unsigned count,
                                      PackedTrace *packed, uint32_t *out)
 {
     const SmProgram *program = coalescer->program;
@@ -481,7 +516,11 @@ static inline uint32_t *coalesce_run(Coalescer *coalescer, Reader **readers, uns
         const uint32_t own = readers[warp]->run++->lanes;
         coalescer->runs[index].lanes += own == UINT32_MAX ? WARP_LANES : __builtin_popcount(own);
     }
-    return coalesce_accesses(coalescer, run, readers, count, out);
+    if (count == 1)
+        return put_accesses(coalescer, run, readers[0], out);
+    for (uint32_t i = 0; i < run->access_count; i++)
+        out = put_combined(coalescer, run->first_access + i, readers, count, out);
+    return out;
 }
 
 static void count_guards(Coalescer *coalescer, const Trace *trace)
@@ -493,37 +532,57 @@ static void count_guards(Coalescer *coalescer, const Trace *trace)
     }
 }
 
+/* Of a warp slot's `half`th trace. */
+ALWAYS_INLINE Reader start_reading(Coalescer *coalescer, const Trace *trace, unsigned half,
+                                   uint64_t local_base, PackedTrace *packed)
+{
+    if (G_UNLIKELY(trace->matches))
+        packed->match_values =
+            MIN((trace->match_values + trace->matches / 2) / trace->matches, WARP_LANES);
+    if (G_UNLIKELY(coalescer->regrouped)) {
+        regroup_trace(coalescer->program, trace, local_base / LINE_BYTES,
+                      &coalescer->regrouped[half]);
+        trace = &coalescer->regrouped[half];
+    }
+    count_guards(coalescer, trace);
+    if (half)
+        local_base +=
+            (uint64_t)code_function(coalescer->program->code, 0)->frame_bytes * WARP_LANES;
+    return (Reader){trace->runs, trace->runs + trace->run_count, trace->accesses, local_base};
+}
+
+/* Until one of two traces ends. Leaves the other in `lower`. */
+__attribute__((noinline)) static uint32_t *
+coalesce_both(Coalescer *coalescer, Reader *lower, Reader upper, PackedTrace *packed, uint32_t *out)
+{
+    Reader *both[WAVE_WARPS] = {lower, &upper};
+    while (lower->run != lower->end && upper.run != upper.end) {
+        const uint32_t first = lower->run->pc, second = upper.run->pc;
+        out = coalesce_run(coalescer, &both[second < first], first == second ? 2 : 1, packed, out);
+    }
+    if (lower->run == lower->end)
+        *lower = upper;
+    return out;
+}
+
 uint32_t coalesce_words(Coalescer *coalescer, const Trace *const *traces, unsigned count,
                         uint64_t local_base, PackedTrace *packed)
 {
-    const uint64_t local_span =
-        (uint64_t)code_function(coalescer->program->code, 0)->frame_bytes * WARP_LANES;
-    Reader readers[WAVE_WARPS] = {0};
-    unsigned accesses = 0;
-    for (unsigned i = 0; i < count; i++) {
-        const Trace *trace = traces[i];
-        if (G_UNLIKELY(trace->matches))
-            packed->match_values =
-                MIN((trace->match_values + trace->matches / 2) / trace->matches, WARP_LANES);
-        if (G_UNLIKELY(coalescer->regrouped)) {
-            regroup_trace(coalescer->program, trace, local_base / LINE_BYTES,
-                          &coalescer->regrouped[i]);
-            trace = &coalescer->regrouped[i];
-        }
-        count_guards(coalescer, trace);
-        readers[i] = (Reader){trace->runs, trace->runs + trace->run_count, trace->accesses,
-                              local_base + i * local_span};
-        accesses = MAX(accesses, traces[i]->access_count);
-    }
-    Reader *both[WAVE_WARPS] = {&readers[0], &readers[1]};
+    if (!count)
+        return 0;
     uint32_t *out = coalescer->words;
-    while (both[0]->run != both[0]->end && both[1]->run != both[1]->end) {
-        const uint32_t first = both[0]->run->pc, second = both[1]->run->pc;
-        out = coalesce_run(coalescer, &both[second < first], first == second ? 2 : 1, packed, out);
+    unsigned accesses = traces[0]->access_count;
+    Reader alone = start_reading(coalescer, traces[0], 0, local_base, packed);
+    if (count > 1) {
+        Reader lower = alone;
+        out =
+            coalesce_both(coalescer, &lower,
+                          start_reading(coalescer, traces[1], 1, local_base, packed), packed, out);
+        alone = lower;
+        accesses = MAX(accesses, traces[1]->access_count);
     }
-    Reader *alone = both[both[0]->run == both[0]->end];
-    while (alone->run != alone->end)
-        out = coalesce_run(coalescer, &alone, 1, packed, out);
+    while (alone.run != alone.end)
+        out = coalesce_run(coalescer, &(Reader *){&alone}, 1, packed, out);
     const uint32_t length = out - coalescer->words;
     if (accesses > 1)
         packed->enough_accesses = accesses * PACKED_WORDS / length + 1;

@@ -26,10 +26,10 @@ typedef struct {
 
 /* What an instruction's last access to shared memory came to, which its next will mostly repeat. */
 typedef struct {
-    uint64_t serial; /* of its pattern */
-    uint32_t skew;
+    uint64_t serial; /* of its pattern; 0 unless the instruction is `plain_shared` */
+    uint32_t skew;   /* the base's bits that may matter */
     AccessWord word;
-    uint32_t wavefronts, ideal;
+    uint64_t wavefronts, ideal;
 } LastShared;
 
 typedef struct Shape Shape;
@@ -38,6 +38,7 @@ typedef struct {
     const Arch *arch;
     const SmProgram *program;
     Banks shared_banks, l1_banks;
+    uint32_t skew_mask; /* see LastShared */
     Shape *shapes;
     uint32_t *words; /* scratch, for the longest packed trace */
     RunCount *runs;

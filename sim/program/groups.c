@@ -5,6 +5,7 @@
 
 #include "isa/pages.h"
 #include "sim/common/policy.h"
+#include "sim/memory/hash.h"
 #include "sim/program/accesses.h"
 
 enum { LONGEST_GROUP = 96 /* cycles, so that its times fit in bytes */ };
@@ -98,8 +99,7 @@ static void add_group(Grouper *grouper, IssueGroup group)
     unsigned waits = group.waits;
     for (unsigned i = 0; i < G_N_ELEMENTS(group.awaited); i++, waits &= waits - 1)
         group.awaited[i] = waits ? __builtin_ctz(waits) : i ? group.awaited[0] : grouper->unset;
-    if (group.index && (waits || group.awaited[0] == NO_SCOREBOARD))
-        last_group(grouper)->way = WAY_GENERAL;
+    group.is_plain = !waits && group.awaited[0] != NO_SCOREBOARD;
     g_array_append_val(grouper->groups, group);
 }
 
@@ -289,8 +289,6 @@ static void mark_ways_to_l1(IssueGroup *first, IssueGroup *last)
             nears = group->gate == GATE_GLOBAL;
         group->nears_l1 = nears;
         group->turns_to_l1 = nears && (group == first || group[-1].counted_kind == ISSUE_ACCESS);
-        if (group != first && (group->turns_to_l1 || group->keeps_turn))
-            group[-1].way = WAY_GENERAL;
     }
 }
 
@@ -305,6 +303,12 @@ void grouper_end_run(Grouper *grouper, uint32_t pc, uint32_t first)
     if (grouper->groups->len == first)
         add_group(grouper, nothing);
     mark_ways_to_l1(&g_array_index(grouper->groups, IssueGroup, first), last_group(grouper));
+    for (uint32_t i = first; i < grouper->groups->len; i++) {
+        IssueGroup *group = &g_array_index(grouper->groups, IssueGroup, i);
+        group->is_plain &= !group->keeps_turn;
+        if (i > first && (!group->is_plain || group->turns_to_l1))
+            group[-1].way = WAY_GENERAL;
+    }
     grouper->storing = false;
     last_group(grouper)->last = true;
     last_group(grouper)->way = WAY_GENERAL;
@@ -347,7 +351,7 @@ typedef struct {
     uint8_t read_by, slots, holds[2];
 } BankKind;
 
-/* A number for the kind, above the 32 bits that are left for a register file's state. */
+/* A number for the kind, above a hash of it to which a register file's state can be added. */
 static uint64_t bank_key(GHashTable *numbers, const IssueGroup *group, const BankUse *use)
 {
     const BankKind kind = {*use, group->read_by, group->slots, {group->holds[0], group->holds[1]}};
@@ -355,7 +359,7 @@ static uint64_t bank_key(GHashTable *numbers, const IssueGroup *group, const Ban
     const unsigned number =
         GPOINTER_TO_UINT(g_hash_table_lookup(numbers, bytes)) ?: g_hash_table_size(numbers) + 1;
     g_hash_table_insert(numbers, bytes, GUINT_TO_POINTER(number));
-    return (uint64_t)number << 32;
+    return (uint64_t)number << 32 | scramble(number) >> 1;
 }
 
 IssueGroup *finish_groups(Grouper *grouper, uint32_t *count)

@@ -18,8 +18,8 @@ typedef enum {
     ISSUE_OTHER,    /* rare, and told apart by the instruction itself */
 } IssueKind;
 
-/* The SM has short ways through the two commonest kinds, if another group of the run follows and
- * waits for at most two scoreboards. */
+/* The SM has short ways through the two commonest kinds, if another group of the run follows that
+ * is plain. */
 typedef enum { WAY_GENERAL, WAY_MATH, WAY_ACCESS } IssueWay;
 
 enum { GROUP_PIPES = 2, PIPE_UNUSED = INT32_MIN };
@@ -62,7 +62,8 @@ typedef struct {
     bool last;        /* of its run */
     bool streams;     /* its lines are the first to leave L1 */
     uint8_t way;
-    uint8_t awaited[2]; /* `waits`, if the group before has a short way; or one that is never set */
+    uint8_t awaited[2]; /* `waits`, if it `is_plain`; or one that is never set */
+    bool is_plain;      /* it waits for at most two scoreboards, and does not keep the turn */
     bool nears_l1;      /* the run's next access, from this group on, may go to L1 */
     bool turns_to_l1;   /* and that was not so for the group before, or it was another */
     bool keeps_turn;    /* a store after another, with no yield between */

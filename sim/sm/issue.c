@@ -81,29 +81,62 @@ ALWAYS_INLINE uint16_t priority_after_issue(const Sm *sm, const Scheduler *sched
     return scheduler->rank[warp->slot] & (stays - 1); /* the best rank, with no branch */
 }
 
-/* After take_issue_slots, for any issue group. */
-__attribute__((noinline)) static void finish_issue(Sm *sm, Scheduler *scheduler, WarpSlot *warp,
-                                                   Cycle now)
+ALWAYS_INLINE void offer_plain(const Sm *sm, Scheduler *scheduler, WarpSlot *warp,
+                               const IssueGroup *group)
 {
-    const IssueGroup *group = warp->group;
-    const bool put_off = G_UNLIKELY(warp->ordered) && !warp_execute_ordered(sm, warp, now);
-    if (!put_off && group->kind != ISSUE_MATH)
-        start_group(sm, warp, group, now);
-    if (!group->last && !put_off) {
-        warp->group++;
-        warp_offer(warp);
-    } else if (warp->cursor != warp->end && !put_off) {
-        warp_enter_next(sm, warp);
-        warp_offer(warp);
-    } else {
-        warp_refill(sm, warp);
-    }
-    if (warp->state == WARP_OFFERED || warp->state == WARP_AWAITING)
-        prefetch_for_group(sm, warp);
+    if (G_UNLIKELY(group->waits & warp->unresolved))
+        return warp_park(warp, WARP_AWAITING);
+    warp->ready = later(warp->free, later(warp->scoreboards[group->awaited[0]],
+                                          warp->scoreboards[group->awaited[1]]));
+    slot_offer(scheduler, warp->slot, warp->ready, group->gate,
+               priority_after_issue(sm, scheduler, warp, false));
+}
+
+/* Follows warp_offer or warp_refill. */
+static void keep_turn(Sm *sm, Scheduler *scheduler, const WarpSlot *warp)
+{
     if (warp->state == WARP_OFFERED)
         scheduler->priority[warp->slot] =
             priority_after_issue(sm, scheduler, warp, warp->group->keeps_turn);
+}
+
+__attribute__((noinline)) static void offer_any(Sm *sm, Scheduler *scheduler, WarpSlot *warp)
+{
+    warp_offer(warp);
+    keep_turn(sm, scheduler, warp);
+}
+
+__attribute__((noinline)) static void refill(Sm *sm, Scheduler *scheduler, WarpSlot *warp)
+{
+    warp_refill(sm, warp);
+    if (warp->state == WARP_OFFERED || warp->state == WARP_AWAITING)
+        prefetch_for_group(sm, warp);
+    keep_turn(sm, scheduler, warp);
     update_pause(sm);
+}
+
+/* After take_issue_slots, for any issue group. True if all that is left is offer_plain. */
+ALWAYS_INLINE bool finish_issue(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cycle now)
+{
+    const IssueGroup *group = warp->group;
+    if (group->kind != ISSUE_MATH) {
+        start_group(sm, warp, group, now);
+        if (G_UNLIKELY(sm->timers.count || sm->fault))
+            update_pause(sm);
+    }
+    if (!group->last) {
+        warp->group = group + 1;
+    } else if (warp->cursor != warp->end) {
+        warp_enter_next(sm, warp);
+    } else {
+        refill(sm, scheduler, warp);
+        return false;
+    }
+    prefetch_for_group(sm, warp);
+    if (G_LIKELY(warp->group->is_plain && !warp->reason))
+        return true;
+    offer_any(sm, scheduler, warp);
+    return false;
 }
 
 /* For a warp that is watched, was held up by more than its scoreboards, or is yet to execute; or
@@ -119,7 +152,11 @@ __attribute__((noinline)) static void issue_unusual(Sm *sm, Scheduler *scheduler
     if (warp->reason)
         warp->also_waits = 0;
     warp->reason = 0;
-    finish_issue(sm, scheduler, warp, now);
+    if (warp->ordered && !warp_execute_ordered(sm, warp, now))
+        refill(sm, scheduler, warp);
+    else if (finish_issue(sm, scheduler, warp, now))
+        offer_plain(sm, scheduler, warp, warp->group);
+    update_pause(sm);
 }
 
 ALWAYS_INLINE void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cycle now)
@@ -129,20 +166,19 @@ ALWAYS_INLINE void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cyc
         return issue_unusual(sm, scheduler, warp, now);
     const IssueGroup *group = warp->group;
     take_issue_slots(sm, scheduler, warp, outcome, 0, false, now);
-    if (group->way != WAY_MATH) {
-        if (group->way == WAY_GENERAL || next_access(warp).route != ROUTE_SHARED)
-            return finish_issue(sm, scheduler, warp, now);
+    if (group->way == WAY_MATH) {
+        warp->group = ++group;
+    } else if (group->way == WAY_ACCESS && next_access(warp).route == ROUTE_SHARED) {
         const unsigned cycles = next_access(warp).cycles;
         host_prefetch_ahead(++warp->cursor, HOST_LINE);
         lsu_pass(&sm->lsu, warp, group, cycles, sm->lsu.shared_latency, now);
+        warp->group = ++group;
+    } else if (finish_issue(sm, scheduler, warp, now)) {
+        group = warp->group;
+    } else {
+        return;
     }
-    warp->group = ++group;
-    if (G_UNLIKELY(group->waits & warp->unresolved))
-        return warp_park(warp, WARP_AWAITING);
-    warp->ready = later(warp->free, later(warp->scoreboards[group->awaited[0]],
-                                          warp->scoreboards[group->awaited[1]]));
-    slot_offer(scheduler, warp->slot, warp->ready, group->gate,
-               priority_after_issue(sm, scheduler, warp, false));
+    offer_plain(sm, scheduler, warp, group);
 }
 
 ALWAYS_INLINE void choose_next(Sm *sm)

@@ -56,5 +56,5 @@ static inline BankState banks_after_idle(const BankOutcomes *outcomes, BankState
 
 static inline BankOutcome *bank_outcome_place(BankOutcomes *outcomes, uint64_t key)
 {
-    return &outcomes->known[key * 0x9E3779B97F4A7C15U >> (64 - BANK_OUTCOME_BITS)];
+    return &outcomes->known[(uint32_t)key * 0x9E3779B1U >> (32 - BANK_OUTCOME_BITS)];
 }

@@ -1,6 +1,7 @@
 /* Vector routines for the approximate instructions. */
 #include "isa/exec/arithmetic/approximations.h"
 #include "isa/exec/arithmetic/narrow.h"
+#include "isa/exec/shuffles.h"
 #include "isa/modes.h"
 
 enum { FLUSHES = 1 << 0, FULL_RANGE = 1 << 1, OF_BF16 = 1 << 2 };
@@ -12,10 +13,27 @@ static void note_flags(G_GNUC_UNUSED Executable *executable, const Inst *inst, A
                     (inst->type == TYPE_BF16 || inst->type == TYPE_BF16X2 ? OF_BF16 : 0);
 }
 
+ALWAYS_INLINE bool parts_are_alike(const Row *row)
+{
+    Words difference = {0};
+    FOR_EACH_PART (part)
+        difference |= row->part[part] ^ row->part[0];
+    return words_are_zero(difference);
+}
+
+/* These are long, and their source is often the same in all lanes, as a divisor is. */
 #define FUNCTION(name) \
-    ROUTINE32(name##_routine) \
+    ROUTINE(name##_routine) \
     { \
-        return canonical(approximate_##name((Floats)in.a, in.action->spare & FLUSHES)); \
+        Row *d = register_row(warp, action->dst[0]); \
+        const bool alike = parts_are_alike(a); \
+        Words result = {0}; \
+        for (unsigned part = 0; part < PARTS; part++) { \
+            if (!part || !alike) \
+                result = \
+                    canonical(approximate_##name((Floats)a->part[part], action->spare & FLUSHES)); \
+            row_write_part(d, part, result, lanes); \
+        } \
     }
 
 FUNCTION(rcp)

@@ -30,28 +30,26 @@ ROUTINE32(mad)
     return canonical(floats_fma(A, B, C));
 }
 
-ALWAYS_INLINE bool any_nan(const Floats *parts)
+__attribute__((noinline)) static const Action *make_canonical(const Action *action,
+                                                              const Action *end, Warp *warp)
 {
-#if defined(PATH_AVX512)
-    return _mm512_cmp_ps_mask(parts[0], parts[1], _CMP_UNORD_Q);
-#elif defined(PATH_AVX2)
-    return _mm256_movemask_ps(_mm256_or_ps(_mm256_cmp_ps(parts[0], parts[1], _CMP_UNORD_Q),
-                                           _mm256_cmp_ps(parts[2], parts[3], _CMP_UNORD_Q)));
-#else
-    Ints nan = {0};
-    FOR_EACH_PART (part)
-        nan |= floats_nan(parts[part]);
-    return truth_to_lanes(nan, 0);
-#endif
+    for (; action != end; action++) {
+        Row *d = register_row(warp, action->dst[0]);
+        FOR_EACH_PART (part)
+            d->part[part] = canonical((Floats)d->part[part]);
+    }
+    return end;
 }
 
-/* Most of a GEMM. NaNs are a branch, not a blend, and a sum that the next action adds to stays in
- * the host's registers, so that a chain of them costs little more than the host's own latency. */
+/* Most of a GEMM. A sum that the next action adds to stays in the host's registers. Any NaN gives a
+ * NaN, so their bits are put right only after the whole chain, if a sum of the results' products
+ * shows that there may be one. */
 static const Action *mad_of_registers(const Action *action, Warp *warp, uint32_t lanes)
 {
     if (lanes != ALL_LANES || PART_LANES == 4)
         return mad_handler(action, warp, lanes);
-    Floats sum[PARTS] = {0};
+    const Action *first = action;
+    Floats sum[PARTS] = {0}, witness[2] = {floats_of(1), floats_of(1)};
     OperandRef held = 0;
     do {
         const Row *a = register_row(warp, action->src[0]), *b = register_row(warp, action->src[1]);
@@ -60,12 +58,14 @@ static const Action *mad_of_registers(const Action *action, Warp *warp, uint32_t
                 sum[part] = (Floats)register_row(warp, action->src[2])->part[part];
         FOR_EACH_PART (part)
             sum[part] = floats_fma((Floats)a->part[part], (Floats)b->part[part], sum[part]);
-        if (G_UNLIKELY(any_nan(sum)))
-            return mad_handler(action, warp, lanes);
+        UNROLLED for (unsigned pair = 0; pair < PARTS / 2; pair++) witness[pair % 2] =
+            floats_fma(sum[2 * pair], sum[2 * pair + 1], witness[pair % 2]);
         held = action->dst[0];
         FOR_EACH_PART (part)
             register_row(warp, held)->part[part] = (Words)sum[part];
     } while (action++->chained);
+    if (G_UNLIKELY(truth_to_lanes(floats_nan(witness[0] + witness[1]), 0)))
+        return make_canonical(first, action, warp);
     return action;
 }
 

@@ -76,6 +76,7 @@ static void note_comparison(G_GNUC_UNUSED Executable *executable, const Inst *in
         action->spare = terms[inst->combine];
     else if (inst->dst_count > 1 && inst->dst[1].kind == OPERAND_PREDICATE)
         action->spare = TERM_XOR; /* with an absent c, which is zero */
+    action->words[1] = 0;
     action->words[0] = type_kind(inst->type) == 's' ? 0 : SIGN; /* makes the order a signed one */
 }
 
@@ -108,6 +109,28 @@ COMPARISON(words, false)
 {
     uint32_t bias = in.action->words[0];
     return (Order){.less = (Ints)(in.a ^ bias) < (Ints)(in.b ^ bias), .equal = in.a == in.b};
+}
+
+/* Nearly all comparisons of integers are one of three, or its opposite: words[1] then flips it. */
+#define SIMPLE_COMPARISON(name, truth) \
+    ROUTINE(name) \
+    { \
+        const uint32_t bias = action->words[0]; \
+        uint32_t holds = 0; \
+        FOR_EACH_ROUTINE_PART (part) \
+            holds |= truth_to_lanes( \
+                (Ints)(a->part[part] ^ bias) truth(Ints)(b->part[part] ^ bias), part); \
+        write_comparison(action, warp, lanes, holds ^ action->words[1]); \
+    }
+
+SIMPLE_COMPARISON(less_words, <)
+SIMPLE_COMPARISON(equal_words, ==)
+SIMPLE_COMPARISON(greater_words, >)
+
+static void note_opposite(Executable *executable, const Inst *inst, Action *action)
+{
+    note_comparison(executable, inst, action);
+    action->words[1] = ALL_LANES;
 }
 
 /* The high words of a long comparison. Where they are equal, src[3] has the low words' answer. */
@@ -182,6 +205,14 @@ COMPARISON(doubles, true)
                    joined_truth(a0 > b0, a1 > b1)};
 }
 
+#define SIMPLE_MATCHES(name, comparison) \
+    {OP_SETP, INTEGERS32, &name, .mode = MODE(comparison), .prepare = note_comparison}, \
+    { \
+        OP_SETP, INTEGERS32, &name, \
+            .prepare = note_opposite, \
+            .mode = MODE((COMPARE_LESS | COMPARE_EQUAL | COMPARE_GREATER) ^ (comparison)) \
+    }
+
 const Match VECTORIZED(predicate_matches)[] = {
     {OP_MOV, OF(PRED), .routine = &mov},
     {OP_LOP, OF(PRED), &both, .mode = MODE(LOP_A & LOP_B)},
@@ -189,6 +220,9 @@ const Match VECTORIZED(predicate_matches)[] = {
     {OP_LOP, OF(PRED), .routine = &lop},
     {OP_FCHK, OF(F32), &fchk, .modifies = true},
     {OP_SETP, INTEGERS32, &high_words, .sources = 4, .prepare = note_comparison},
+    SIMPLE_MATCHES(less_words, COMPARE_LESS),
+    SIMPLE_MATCHES(equal_words, COMPARE_EQUAL),
+    SIMPLE_MATCHES(greater_words, COMPARE_GREATER),
     {OP_SETP, INTEGER_WORDS, &words, .extends = true, .prepare = note_comparison},
     {OP_SETP, INTEGERS64, &longs, .prepare = note_comparison},
     {OP_SETP, OF(F32), &floats, .adjusted = FLAG_FTZ, .prepare = note_comparison},
