@@ -404,11 +404,9 @@ Test(sim_l2, atomics_take_turns_and_floats_wait_for_their_sum)
                                            .atomic = {.packets = 8, .words = 8, .turns = 8},
                                            .floats = true}),
                  40);
-    cr_expect_eq(
-        atomic_interval((Request){.sectors = 15, .atomic = {2, 5, 5, 1, false}, .floats = true}),
-        10);
-    cr_expect_eq(atomic_interval((Request){.sectors = 15, .atomic = {2, 8, 8, 2, true}}), 10,
-                 "the port");
+    cr_expect_eq(atomic_interval((Request){.sectors = 15, .atomic = {2, 5, 5, 1}, .floats = true}),
+                 10);
+    cr_expect_eq(atomic_interval((Request){.sectors = 15, .atomic = {2, 8, 8, 2}}), 10, "the port");
 }
 
 Test(sim_l2, what_atomics_change_is_written_back_as_stores_are)
