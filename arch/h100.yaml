@@ -98,13 +98,20 @@ fence:
   gpu_latency: {value: 223 cycles, basis: measured, source: calibrate}
 
 fetch:
-  line_cycles: {value: 18 cycles, basis: measured, source: calibrate}
+  near_size: {value: 5.5 KiB, basis: measured, source: probes}
+  jump_latency: {value: 12 cycles, basis: measured, source: probes}
+  ahead: {value: 16 instructions, basis: measured, source: probes}
   size: {value: 34 KiB, basis: measured, source: calibrate}
+  line_cycles: {value: 18 cycles, basis: measured, source: calibrate}
+  group_size: {value: 128 KiB, basis: measured, source: probes}
+  group_cycles: {value: 1.35 cycles, basis: measured, source: probes}
+  far_line_cycles: {value: 41 cycles, basis: measured, source: probes}
 
 constant:
   size: {value: 2 KiB, basis: measured, source: calibrate}
   latency: {value: 28 cycles, basis: measured, source: calibrate}
   interval: {value: 2 cycles, basis: measured, source: calibrate}
+  replay_latency: {value: 11 cycles, basis: measured, source: probes}
   issue_interval: {value: 1 cycles, basis: published, source: stall counts in SASS}
   miss_latency: {value: 71 cycles, basis: measured, source: calibrate}
   first_latency: {value: 235 cycles, basis: measured, source: calibrate}
@@ -142,6 +149,8 @@ l1:
   latency: {value: 31 cycles, basis: measured, source: calibrate}
   width: {value: 128 B, basis: measured, source: micro}
   tags: {value: 4 lines, basis: measured, source: calibrate}
+  request_queue: {value: 4 requests, basis: measured, source: probes}
+  store_cycles: {value: 2 cycles, basis: measured, source: probes}
   lanes: {value: 32 lanes, basis: guessed, source: our estimate}
   fetch: {value: 32 B, basis: measured, source: micro}
 
@@ -149,6 +158,7 @@ link:
   read_width: {value: 124 bytes a cycle, basis: measured, source: calibrate}
   write_width: {value: 32 bytes a cycle, basis: measured, source: calibrate}
   request_cycles: {value: 1 cycles, basis: measured, source: micro}
+  sector_latency: {value: 2 cycles, basis: measured, source: probes}
   group_width: {value: 768 bytes a cycle, basis: guessed, source: above what the slices of an H200 deliver}
   group_requests: {value: 13.8 reads a cycle, basis: measured, source: calibrate}
   writes: {value: 512 requests, basis: guessed, source: our estimate}

@@ -79,6 +79,9 @@ barrier:
   deferred: {value: false, basis: published, source: llvm}
 
 fetch:
+  jump_latency: {value: 0, basis: guessed, source: none is documented}
+  ahead: {value: 0, basis: guessed, source: none is documented}
+  group_cycles: {value: 0, basis: guessed, source: none is documented}
   size: {value: 32KiB, basis: published, source: rocm_specs}
 
 constant:
@@ -110,12 +113,14 @@ l1:
   latency: {value: 125, basis: published, source: gpu_benches}
   width: {value: 64B, basis: published, source: gpu_benches}
   tags: {value: 1, basis: guessed, source: one line a cycle}
+  store_cycles: {value: 0, basis: guessed, source: none is documented}
   lanes: {value: 4, basis: published, source: rocm_profiler}
   fetch: {value: 64B, basis: published, source: mt4g}
 
 link:
   read_width: {value: 64, basis: published, source: rocm_profiler}
   write_width: {value: 64, basis: guessed, source: as for reads}
+  sector_latency: {value: 0, basis: guessed, source: none is documented}
   group_width: {value: 2980, basis: published, source: fitted}
   group_requests: {value: 4096, basis: guessed, source: no limit is documented}
   spread: {value: 0, basis: guessed, source: none is published}

@@ -8,7 +8,7 @@
 typedef struct {
     const char *name;
     unsigned (*rank)(unsigned block_age, unsigned warp_age);
-    bool greedy; /* the warp that issued last outranks all, if it can go on at once */
+    bool greedy; /* the warp that issued last outranks all, unless it yielded */
 } WarpPolicy;
 
 /* In the order of the choices of sm.scheduler. */

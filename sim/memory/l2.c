@@ -165,7 +165,8 @@ static Found fetch_at_home(L2 *l2, Transit *transit, unsigned sectors, unsigned 
     if (found.missing) {
         l2->tally->counters.l2_hit_sectors -= sector_count(found.missing & transit->wanted);
         fill(l2, transit->home, transit, &found,
-             dram_read(l2->dram, transit->line, found.missing, transit->now));
+             dram_read(l2->dram, transit->line, found.missing, transit->now) +
+                 l2->ticks.later_sectors[sector_count(transit->wanted)]);
     }
     return found;
 }
@@ -214,7 +215,7 @@ static Tick serve_read(L2 *l2, const Request *request, Transit *transit)
     if (request->kind == REQUEST_PREFETCH)
         return 0;
     queue_at(transit, &group->link_free, l2->ticks.group_sector[count]);
-    const Tick delay = later(fetched, transit->queued);
+    const Tick delay = later(fetched, transit->queued) + l2->ticks.later_sectors[count];
     *flight = (Flight){transit->line, request->sectors, reader, transit->now + delay};
     return delay;
 }
@@ -382,8 +383,7 @@ ALWAYS_INLINE Tick serve(L2 *l2, Request *request, Tick (*way)(L2 *, const Reque
                        .near = sender->near,
                        .home = &l2->partitions[request->home],
                        .now = request->sent * TICKS_PER_CYCLE};
-    const Tick distance =
-        sender->nearest + scale_below(scramble(transit.slice << 16 | request->sm), l2->spread);
+    const Tick distance = sender->nearest + scale_below(scramble(transit.slice + 1), l2->spread);
     request->answered = to_cycles(transit.now + distance + way(l2, request, &transit));
     /* Reads are short, and a slice has room for many. */
     return transit.now + (request->kind == REQUEST_READ ? 0 : transit.taken);

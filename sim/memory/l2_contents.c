@@ -91,6 +91,8 @@ static L2Ticks ticks_of(const Arch *arch, const L2Costs *costs)
         ticks.read[count] = to_ticks(l2_read_cycles(costs, count));
         ticks.write[count] = later(to_ticks(l2_write_cycles(costs, count)), ticks.slice_cycle);
         ticks.joined_write[count] = later(to_ticks(count * costs->sector), ticks.slice_cycle);
+        ticks.later_sectors[count] =
+            (Tick)(count - (count != 0)) * arch->link_sector_latency * TICKS_PER_CYCLE;
         ticks.group_sector[count] = to_ticks(count * costs->group_sector);
     }
     return ticks;

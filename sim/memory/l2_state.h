@@ -72,6 +72,7 @@ typedef struct {
     Tick slice_cycle, sector_in, fill;
     Tick fabric_sector;
     Tick group_sector[LINE_SECTORS + 1], group_request;
+    Tick later_sectors[LINE_SECTORS + 1]; /* how long after the first they come */
     Tick merge_window;
 } L2Ticks;
 

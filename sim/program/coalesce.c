@@ -24,6 +24,7 @@ struct __attribute__((aligned(HOST_LINE))) Shape {
     uint32_t key;
     uint16_t wavefronts, ideal;
     uint16_t line_count, sectors;
+    uint8_t missed;            /* a wide load's wavefronts, if its lines miss */
     bool strided;              /* its many lines are alike, and evenly spaced */
     bool is_simple;            /* so that `word` and its lines are all that a packed trace needs */
     AccessWord word;           /* of a global access, but for its route */
@@ -117,6 +118,24 @@ static inline const Shape *shared_shape(Coalescer *coalescer, const TraceAccess 
     return shape;
 }
 
+/* Each phase of a wide load is looked up on its own. Its lines are taken to meet in the banks as
+ * often as random ones do, which costs a wavefront for every two. */
+static unsigned missed_wavefronts(const LaneAddresses *lanes)
+{
+    const unsigned together = LINE_BYTES / lanes->bytes;
+    unsigned phases = 0, lines = 0;
+    for (unsigned first = 0; first < WARP_LANES; first += together) {
+        uint32_t left = lanes->lanes & ((1U << together) - 1) << first;
+        phases += left != 0;
+        for (; left; lines++) {
+            const uint64_t line = lanes->address[__builtin_ctz(left)] / LINE_BYTES;
+            for (unsigned lane = first; lane < first + together; lane++)
+                left &= ~((uint32_t)(lanes->address[lane] / LINE_BYTES == line) << lane);
+        }
+    }
+    return (phases + lines) / 2;
+}
+
 static void derive_lines(const Coalescer *coalescer, const LaneAddresses *lanes, BankedAccess kind,
                          Shape *shape)
 {
@@ -134,6 +153,8 @@ static void derive_lines(const Coalescer *coalescer, const LaneAddresses *lanes,
     shape->ideal = MIN(shape->sectors, (active * lanes->bytes + SECTOR_BYTES - 1) / SECTOR_BYTES);
     const unsigned data =
         bank_wavefronts(&coalescer->l1_banks, lanes, kind == BANKED_LOAD ? BANKED_STORE : kind);
+    const bool wide = kind == BANKED_LOAD && lanes->bytes > WORD_BYTES;
+    shape->missed = wide && shape->line_count > arch->l1_tags ? missed_wavefronts(lanes) : 0;
     const bool packed = lanes->bytes <= WORD_BYTES && shape->sectors <= shape->ideal + 1;
     unsigned addresses = packed ? 1 : (active + arch->l1_lanes - 1) / arch->l1_lanes;
     /* Single words that are taken together have only as many banks as lanes. */
@@ -161,12 +182,12 @@ static inline TagLookup look_up_tags(const Coalescer *coalescer, const Shape *sh
     const L1Sets *sets = &coalescer->l1_sets;
     if (needs_hashing(shape))
         return l1_look_up_tags(sets, shape->lines, shape->words, shape->line_count, first_line);
-    return (TagLookup){MAX((shape->line_count + sets->banks - 1) / sets->banks, 1), 0};
+    return (TagLookup){(shape->line_count + sets->banks - 1) / sets->banks, 0};
 }
 
 static inline unsigned replays(const Shape *shape, TagLookup lookup)
 {
-    return lookup.wavefronts - MIN(lookup.wavefronts, shape->wavefronts);
+    return MAX(MAX(lookup.wavefronts, shape->missed), shape->wavefronts) - shape->wavefronts;
 }
 
 __attribute__((noinline)) static void work_out_global(const Coalescer *coalescer,

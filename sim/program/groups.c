@@ -94,6 +94,7 @@ static IssueGroup *last_group(const Grouper *grouper)
 static void add_group(Grouper *grouper, IssueGroup group)
 {
     group.index = grouper->groups->len;
+    group.rank_mask = UINT16_MAX;
     for (unsigned gate = 0; gate < GATE_COUNT; gate++)
         grouper->ends[gate] = group.pipes.end[0][gate] = group.pipes.end[1][gate] = PIPE_UNUSED;
     unsigned waits = group.waits;
@@ -121,6 +122,17 @@ static uint8_t scoreboard_for(const Grouper *grouper, uint8_t named)
     return named == NO_SCOREBOARD ? grouper->unread : named;
 }
 
+/* The registers of data that an access takes to memory. */
+static unsigned stored_words(const Inst *inst)
+{
+    if (inst->op != OP_ST && inst->op != OP_ATOM && inst->op != OP_RED)
+        return 0;
+    unsigned words = 0;
+    for (unsigned i = 1; i < inst->src_count; i++)
+        words += inst->src[i].kind == OPERAND_REGISTER ? inst->src[i].slots : 1;
+    return words;
+}
+
 static void begin_group(Grouper *grouper, uint32_t pc)
 {
     const Arch *arch = grouper->arch;
@@ -135,6 +147,7 @@ static void begin_group(Grouper *grouper, uint32_t pc)
         .waits = inst->control.wait,
         .latency = result_latency(arch, inst),
         .interval = queued_interval(grouper, pc),
+        .store_cycles = MIN(arch->l1_store_cycles * stored_words(inst), UINT8_MAX),
         .operand_cycles = (uint8_t)MIN(ceil(operands), UINT8_MAX),
         .result_cycles = results * arch->lsu_result_cycles,
         .last_word = (results - (results != 0)) * arch->lsu_result_cycles,
@@ -151,8 +164,8 @@ static void begin_group(Grouper *grouper, uint32_t pc)
     };
     add_group(grouper, group);
     if (gate == GATE_GLOBAL) {
-        last_group(grouper)->keeps_turn = grouper->storing && !inst->dst_count;
-        grouper->storing = !inst->dst_count && warp_policy(arch->sm_scheduler)->greedy;
+        last_group(grouper)->rank_mask = grouper->storing && !inst->dst_count ? 0 : UINT16_MAX;
+        grouper->storing = !inst->dst_count;
     }
     grouper->reuse[0] = (ReuseCache){0};
 }
@@ -267,7 +280,8 @@ void grouper_add(Grouper *grouper, uint32_t pc)
     if (closes_gate(&cost))
         take_pipe(grouper, group, cost.gate, cost.interval);
     group->fp32_run = inst->unit == UNIT_FP32 && cost.gate == GATE_NONE ? group->fp32_run + 1 : 0;
-    grouper->storing &= !inst->control.yield;
+    group->keeps = warp_policy(arch->sm_scheduler)->greedy && !inst->control.yield;
+    grouper->storing &= group->keeps;
     const unsigned delay = read_sources(grouper, group, pc);
     if (!(inst->flags & FLAG_FREE)) {
         grouper->slots[pc] = cost.slots + delay;
@@ -305,7 +319,6 @@ void grouper_end_run(Grouper *grouper, uint32_t pc, uint32_t first)
     mark_ways_to_l1(&g_array_index(grouper->groups, IssueGroup, first), last_group(grouper));
     for (uint32_t i = first; i < grouper->groups->len; i++) {
         IssueGroup *group = &g_array_index(grouper->groups, IssueGroup, i);
-        group->is_plain &= !group->keeps_turn;
         if (i > first && (!group->is_plain || group->turns_to_l1))
             group[-1].way = WAY_GENERAL;
     }

@@ -52,7 +52,9 @@ typedef struct {
     uint16_t latency, interval;
     uint16_t result_cycles; /* for which its result holds the way back from the memory pipe */
     uint16_t last_word;     /* of that result comes so long after the first */
+    uint16_t rank_mask; /* 0, which outranks all, for a store after another with no yield between */
     uint8_t slots;
+    uint8_t store_cycles;       /* for which its data holds L1 */
     uint8_t operand_cycles;     /* on the way to the memory pipe */
     uint8_t kind, counted_kind; /* the second is the first but for ISSUE_COUNTED */
     uint8_t gate, scoreboard, read_scoreboard;
@@ -63,10 +65,10 @@ typedef struct {
     bool streams;     /* its lines are the first to leave L1 */
     uint8_t way;
     uint8_t awaited[2]; /* `waits`, if it `is_plain`; or one that is never set */
-    bool is_plain;      /* it waits for at most two scoreboards, and does not keep the turn */
+    bool is_plain;      /* it waits for at most two scoreboards */
     bool nears_l1;      /* the run's next access, from this group on, may go to L1 */
     bool turns_to_l1;   /* and that was not so for the group before, or it was another */
-    bool keeps_turn;    /* a store after another, with no yield between */
+    bool keeps;         /* its warp then outranks all, until another issues */
     uint8_t read_by;    /* banks that are busy beyond this hold up the scheduler */
     uint8_t collectors; /* of its last instruction */
     uint8_t fp32_run;   /* how many of its last instructions may take either half of the FMA pipe */

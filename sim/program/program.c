@@ -3,8 +3,6 @@
 #include "isa/pages.h"
 #include "sim/program/compiler.h"
 
-enum { FETCH_LINE_INSTRUCTIONS = 8 };
-
 typedef struct {
     const Arch *arch;
     SmProgram *program;
@@ -59,8 +57,11 @@ static RunExit exit_after(const Arch *arch, const Code *code, const Inst *last)
         return (RunExit){.straight = indirect, .jump = indirect, .indirect = true};
     /* Without convergence barriers, lanes that go straight to the join leave no run there. */
     const unsigned joins = code->is_machine_code ? 0 : arch->branch_join;
-    return (RunExit){.jump = arch->branch_taken,
-                     .diverged = arch->branch_taken + arch->branch_divergent + joins,
+    /* A longer stall count runs while the target is fetched. */
+    const unsigned own = last->op == OP_BRA ? warp_cycles(arch, last) : arch->branch_issue;
+    const unsigned taken = MAX(arch->branch_issue + arch->branch_taken, own) - own;
+    return (RunExit){.jump = taken,
+                     .diverged = taken + arch->branch_divergent + joins,
                      .branches = last->op == OP_BRA};
 }
 
@@ -92,7 +93,6 @@ static void add_run(Builder *builder, uint32_t first, uint32_t end)
 
     run.group_count = builder->grouper.groups->len - run.first_group;
     run.access_count = builder->accesses->len - run.first_access;
-    run.fetch_cycles = run.instructions * arch->fetch_line_cycles / FETCH_LINE_INSTRUCTIONS;
     program->regroups |= (code_inst(code, first)->flags & FLAG_REGROUPED) != 0;
     program->instructions += run.instructions;
     program->run_at[first] = builder->runs->len;

@@ -9,7 +9,6 @@ typedef struct {
     uint32_t first_group, group_count;
     uint32_t first_access, access_count; /* in SmProgram.accesses */
     uint32_t instructions;               /* that take an issue slot */
-    uint32_t fetch_cycles;               /* if the SM lacks it */
     RunExit exit;
 } CodeRun;
 

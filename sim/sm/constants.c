@@ -2,17 +2,28 @@
 
 #include "sim/sm/sm.h"
 
-void constants_init(ConstantCache *constants, const Arch *arch)
+static void lines_destroy(ConstantLines *lines)
 {
-    *constants = (ConstantCache){0};
-    cache_init(&constants->cache, arch->constant_size / CONSTANT_LINE);
-    constants->serials = g_new0(uint32_t, cache_places(&constants->cache));
+    cache_destroy(&lines->cache);
+    g_free(lines->filled);
 }
 
 void constants_destroy(ConstantCache *constants)
 {
-    cache_destroy(&constants->cache);
+    lines_destroy(&constants->indexed);
+    for (unsigned i = 0; i < MOST_SCHEDULERS; i++)
+        lines_destroy(&constants->uniform[i]);
     g_free(constants->serials);
+}
+
+/* Most kernels have no constants but their parameters, so a cache is made when it is first used. */
+static CacheUse use_line(ConstantLines *lines, const Arch *arch, uint32_t line)
+{
+    if (G_UNLIKELY(!lines->filled)) {
+        cache_init(&lines->cache, arch->constant_size / CONSTANT_LINE);
+        lines->filled = g_new0(Cycle, cache_places(&lines->cache));
+    }
+    return cache_use(&lines->cache, line);
 }
 
 /* Constants lie where no buffer does. */
@@ -34,23 +45,40 @@ static bool fetch_constants(Sm *sm, uint32_t line, Cycle now)
     return true;
 }
 
-/* The cache answers in order, so a hit waits for the latest fetch too. */
+/* When `line` is there, for a load that issued at `now` and looks it up at `at`. */
+static Cycle look_up(Sm *sm, ConstantLines *lines, uint32_t line, Cycle now, Cycle at,
+                     unsigned *requests)
+{
+    const SmPlan *plan = sm->plan;
+    const CacheUse use = use_line(lines, plan->arch, line);
+    if (!use.hit) {
+        *requests += fetch_constants(sm, line, now);
+        const Tick start =
+            take_turn(&sm->constants.misses_free, now * TICKS_PER_CYCLE, plan->fetching.group_time);
+        lines->filled[use.place] = later(to_cycles(start), at) + plan->arch->constant_miss_latency;
+    }
+    return later(at, lines->filled[use.place]);
+}
+
+/* Loads are answered in order, so a hit waits for the latest fetch from L2 too. */
 void constants_read(Sm *sm, WarpSlot *warp, const IssueGroup *group, const LineUse *lines,
                     unsigned count, Cycle now)
 {
     const Arch *arch = sm->plan->arch;
+    const Inst *inst = code_inst(sm->plan->program->code, group->pc);
+    ConstantLines *cache = &sm->constants.uniform[warp->scheduler_index];
     Cycle done = now;
-    if (!(code_inst(sm->plan->program->code, group->pc)->flags & FLAG_UNIFORM))
-        done = later(done,
-                     take_turn(&sm->constants.free, now, (Cycle)count * arch->constant_interval));
-    unsigned requests = 0;
-    for (unsigned i = 0; i < count; i++) {
-        done += i ? arch->constant_interval : 0;
-        if (cache_use(&sm->constants.cache, lines[i].line).hit)
-            continue;
-        requests += fetch_constants(sm, lines[i].line, now);
-        done += arch->constant_miss_latency;
+    if (!(inst->flags & FLAG_UNIFORM)) {
+        cache = &sm->constants.indexed;
+        done = take_turn(&sm->constants.free, now, (Cycle)count * arch->constant_interval);
     }
+    unsigned requests = 0;
+    for (unsigned i = 0; i < count; i++)
+        done = look_up(sm, cache, lines[i].line, now,
+                       done + (i ? arch->constant_replay_latency : 0), &requests);
+    /* With no scoreboard to wait for, the warp stands still through a miss. */
+    if (inst->control.write_scoreboard == NO_SCOREBOARD)
+        warp_hold(warp, done, STALL_SHORT_SCOREBOARD);
     done += arch->constant_latency;
     sm->constants.coming &= port_received_at(&sm->port, sm->constants.serial) > now;
     if (G_LIKELY(!sm->constants.coming)) {
@@ -90,7 +118,9 @@ void constants_read_scalars(Sm *sm, WarpSlot *warp, const IssueGroup *group, Acc
         const unsigned sectors = i % 2 ? 0xC : 0x3;
         if (!(line_sectors(&use) & sectors))
             continue;
-        const CacheUse found = cache_use(&sm->constants.cache, 2 * use.line + i % 2);
+        const CacheUse found = use_line(&sm->constants.indexed, arch, 2 * use.line + i % 2);
+        if (G_UNLIKELY(!sm->constants.serials))
+            sm->constants.serials = g_new0(uint32_t, cache_places(&sm->constants.indexed.cache));
         uint32_t *serial = &sm->constants.serials[found.place];
         if (!found.hit) {
             const Request request = {.line = use.line,

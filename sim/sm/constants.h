@@ -1,4 +1,4 @@
-/* An SM's constant cache. */
+/* An SM's constant caches. */
 #pragma once
 
 #include "sim/memory/cache.h"
@@ -11,14 +11,20 @@ enum {
 
 typedef struct {
     Cache cache;
+    Cycle *filled; /* when each line is here; NULL until the cache is first used */
+} ConstantLines;
+
+typedef struct {
+    ConstantLines indexed;                  /* for loads whose lanes might differ */
+    ConstantLines uniform[MOST_SCHEDULERS]; /* for the others */
     Cycle free;
+    Tick misses_free;                     /* the SM's share of its group's cache */
     uint64_t seen[CONSTANT_FETCHES / 64]; /* a bit for each fetch made in this launch */
     uint32_t serial;                      /* of the latest request to L2 */
     bool coming;                          /* that request may still be on its way */
     uint32_t *serials; /* as AMD's scalar cache: the request that brought each line */
 } ConstantCache;
 
-void constants_init(ConstantCache *constants, const Arch *arch);
 void constants_destroy(ConstantCache *constants);
 
 /* A load of `count` distinct addresses, which lie in `lines`. */

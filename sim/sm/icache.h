@@ -1,42 +1,35 @@
-/* An SM's instruction cache. It holds whole runs, and replaces them first in, first out. */
+/* An SM's instruction caches: a small one for each scheduler, and behind those one that they share.
+ * Both hold whole runs, and replace them first in, first out. Fetching runs ahead of straight code,
+ * so only a jump waits for a miss in the small one. */
 #pragma once
 
 #include "sim/sm/plan.h"
 
-/* When a run was last brought in. */
+/* When a run was last brought into each cache, by that cache's count of instructions. */
 typedef struct {
-    uint64_t stamp; /* InstructionCache.fetched then */
+    uint64_t stamp;
     Cycle ready;
+    uint32_t near_stamps[MOST_SCHEDULERS];
 } Fetch;
 
 typedef struct {
-    Fetch *fetches;   /* for each run */
-    uint64_t fetched; /* instructions, counted from a full cache */
-    uint64_t capacity;
-    Cycle free;
+    Fetch *fetches; /* for each run */
+    uint64_t fetched;
+    uint32_t near_fetched[MOST_SCHEDULERS];
+    Tick free;
 } InstructionCache;
 
-static inline void icache_init(InstructionCache *cache, const SmPlan *plan)
-{
-    *cache = (InstructionCache){.fetches = g_new0(Fetch, plan->program->run_count),
-                                .fetched = is_code_resident(plan) ? 0 : plan->icache_instructions,
-                                .capacity = plan->icache_instructions};
-}
+void icache_init(InstructionCache *cache, const SmPlan *plan);
+void icache_destroy(InstructionCache *cache);
 
-static inline void icache_destroy(InstructionCache *cache)
-{
-    g_free(cache->fetches);
-}
+/* When the program's `index`th run is there for a warp of `scheduler` that wants it at `now`, and
+ * that has jumped `skipped` instructions ahead to it. A jump back counts as a very long one. */
+Cycle icache_fetch(InstructionCache *cache, const SmPlan *plan, unsigned scheduler, uint32_t index,
+                   uint32_t skipped, Cycle now);
 
-/* When `run`, the program's `index`th, is there for a warp that wants it at `now`. */
-static inline Cycle icache_fetch(InstructionCache *cache, const CodeRun *run, uint32_t index,
-                                 Cycle now)
+static inline bool icache_is_near(const InstructionCache *cache, const SmPlan *plan,
+                                  unsigned scheduler, uint32_t index)
 {
-    Fetch *fetch = &cache->fetches[index];
-    if (G_UNLIKELY(cache->fetched - fetch->stamp >= cache->capacity)) {
-        /* Fetching runs ahead of execution, so a run waits only for those before it. */
-        *fetch = (Fetch){cache->fetched, take_turn(&cache->free, now, run->fetch_cycles)};
-        cache->fetched += run->instructions;
-    }
-    return fetch->ready;
+    return cache->near_fetched[scheduler] - cache->fetches[index].near_stamps[scheduler] <
+           plan->fetching.near_instructions;
 }

@@ -64,59 +64,38 @@ ALWAYS_INLINE void take_issue_slots(Sm *restrict sm, Scheduler *restrict schedul
     take_pipes(scheduler, &group->pipes, outcome->after_light, delay, now);
     waits->delayed += delay;
     scheduler->last_slot = warp->slot;
+    scheduler->keeps = group->keeps;
     scheduler->banks = outcome->after;
     scheduler->free = scheduler->issued_until = now + delay + group->slots;
     warp->free = now + delay + group->duration;
     sm->issued += group->slots;
 }
 
-/* A greedy scheduler keeps to the warp if that can issue in the very next slot, or is amid its
- * stores. */
-ALWAYS_INLINE uint16_t priority_after_issue(const Sm *sm, const Scheduler *scheduler,
-                                            const WarpSlot *warp, bool keeps_turn)
-{
-    const int64_t opens = (int32_t)(scheduler->gates[warp->group->gate] - scheduler->free);
-    const int64_t wait = MAX(opens, (int64_t)(warp->ready - scheduler->free));
-    const bool stays = (wait <= sm->greedy_within) | keeps_turn;
-    return scheduler->rank[warp->slot] & (stays - 1); /* the best rank, with no branch */
-}
-
-ALWAYS_INLINE void offer_plain(const Sm *sm, Scheduler *scheduler, WarpSlot *warp,
-                               const IssueGroup *group)
+ALWAYS_INLINE void offer_plain(Scheduler *scheduler, WarpSlot *warp, const IssueGroup *group)
 {
     if (G_UNLIKELY(group->waits & warp->unresolved))
         return warp_park(warp, WARP_AWAITING);
     warp->ready = later(warp->free, later(warp->scoreboards[group->awaited[0]],
                                           warp->scoreboards[group->awaited[1]]));
     slot_offer(scheduler, warp->slot, warp->ready, group->gate,
-               priority_after_issue(sm, scheduler, warp, false));
+               scheduler->rank[warp->slot] & group->rank_mask);
 }
 
-/* Follows warp_offer or warp_refill. */
-static void keep_turn(Sm *sm, Scheduler *scheduler, const WarpSlot *warp)
-{
-    if (warp->state == WARP_OFFERED)
-        scheduler->priority[warp->slot] =
-            priority_after_issue(sm, scheduler, warp, warp->group->keeps_turn);
-}
-
-__attribute__((noinline)) static void offer_any(Sm *sm, Scheduler *scheduler, WarpSlot *warp)
+__attribute__((noinline)) static void offer_any(WarpSlot *warp)
 {
     warp_offer(warp);
-    keep_turn(sm, scheduler, warp);
 }
 
-__attribute__((noinline)) static void refill(Sm *sm, Scheduler *scheduler, WarpSlot *warp)
+__attribute__((noinline)) static void refill(Sm *sm, WarpSlot *warp)
 {
     warp_refill(sm, warp);
     if (warp->state == WARP_OFFERED || warp->state == WARP_AWAITING)
         prefetch_for_group(sm, warp);
-    keep_turn(sm, scheduler, warp);
     update_pause(sm);
 }
 
 /* After take_issue_slots, for any issue group. True if all that is left is offer_plain. */
-ALWAYS_INLINE bool finish_issue(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cycle now)
+ALWAYS_INLINE bool finish_issue(Sm *sm, WarpSlot *warp, Cycle now)
 {
     const IssueGroup *group = warp->group;
     if (group->kind != ISSUE_MATH) {
@@ -129,13 +108,13 @@ ALWAYS_INLINE bool finish_issue(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cy
     } else if (warp->cursor != warp->end) {
         warp_enter_next(sm, warp);
     } else {
-        refill(sm, scheduler, warp);
+        refill(sm, warp);
         return false;
     }
     prefetch_for_group(sm, warp);
     if (G_LIKELY(warp->group->is_plain && !warp->reason))
         return true;
-    offer_any(sm, scheduler, warp);
+    offer_any(warp);
     return false;
 }
 
@@ -153,9 +132,9 @@ __attribute__((noinline)) static void issue_unusual(Sm *sm, Scheduler *scheduler
         warp->also_waits = 0;
     warp->reason = 0;
     if (warp->ordered && !warp_execute_ordered(sm, warp, now))
-        refill(sm, scheduler, warp);
-    else if (finish_issue(sm, scheduler, warp, now))
-        offer_plain(sm, scheduler, warp, warp->group);
+        refill(sm, warp);
+    else if (finish_issue(sm, warp, now))
+        offer_plain(scheduler, warp, warp->group);
     update_pause(sm);
 }
 
@@ -173,12 +152,12 @@ ALWAYS_INLINE void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cyc
         host_prefetch_ahead(++warp->cursor, HOST_LINE);
         lsu_pass(&sm->lsu, warp, group, cycles, sm->lsu.shared_latency, now);
         warp->group = ++group;
-    } else if (finish_issue(sm, scheduler, warp, now)) {
+    } else if (finish_issue(sm, warp, now)) {
         group = warp->group;
     } else {
         return;
     }
-    offer_plain(sm, scheduler, warp, group);
+    offer_plain(scheduler, warp, group);
 }
 
 ALWAYS_INLINE void choose_next(Sm *sm)

@@ -194,7 +194,7 @@ ALWAYS_INLINE PipeTime enter(Sm *sm, WarpSlot *warp, const IssueGroup *group, Ac
                              Cycle now)
 {
     lsu_await_credits(&sm->lsu);
-    return lsu_enter(&sm->lsu, warp, group, word.cycles, MAX(word.tags, 1), now);
+    return lsu_enter(&sm->lsu, warp, group, word.cycles, word.tags, now);
 }
 
 /* By AMD's vmcnt, which has lent it a scoreboard. */
@@ -280,6 +280,7 @@ ALWAYS_INLINE void load(Sm *sm, WarpSlot *warp, const IssueGroup *group, const A
         set_scoreboard(warp, scoreboard, as_hit);
         return;
     }
+    lsu_pass_on(&sm->lsu, looked.requests, word->tags);
     if (takes_lines && has_replays(*word))
         lsu_replay(&sm->lsu, MIN(replays_of(*word, lines), looked.requests + joined.lines));
     if (joined.any && port_is_answered(&sm->port, joined.serial)) {
@@ -311,7 +312,8 @@ ALWAYS_INLINE void store(Sm *sm, WarpSlot *warp, const IssueGroup *group, const 
 {
     Counters *counters = &sm->worker->tally.counters;
     const Cycle start = enter(sm, warp, group, *word, now).charged;
-    const Cycle written = start + access_cycles(*word);
+    lsu_pass_on(&sm->lsu, word->lines, word->tags);
+    const Cycle written = start + access_cycles(*word) + group->store_cycles;
     LineWalk walk = walk_lines(*word, (const LineUse *)(word + 1));
     if (walk.left > LINES_AHEAD)
         prefetch_sets(sm, walk);

@@ -4,7 +4,8 @@ libcore_a_SOURCES += sim/sm/async.c sim/sm/async.h
 libcore_a_SOURCES += sim/sm/blocks.c sim/sm/blocks.h
 libcore_a_SOURCES += sim/sm/constants.c sim/sm/constants.h
 libcore_a_SOURCES += sim/sm/counters.c sim/sm/counters.h
-libcore_a_SOURCES += sim/sm/icache.h
+libcore_a_SOURCES += sim/sm/icache.c \
+	sim/sm/icache.h
 vector_sources += sim/sm/issue.c sim/sm/issue.h
 libcore_a_SOURCES += sim/sm/l1.c sim/sm/l1.h
 libcore_a_SOURCES += sim/sm/lsu.c sim/sm/lsu.h

@@ -44,6 +44,7 @@ typedef struct {
     unsigned l1_pipe;      /* which of those L1 uses */
     uint32_t global_delay; /* of its gate beyond shared memory's: GATE_CLOSED, or 0 */
     Cycle banks_free;      /* shared memory, with the asynchronous units' share too */
+    Cycle l1_free;         /* its accesses keep their order, while shared memory's may pass them */
     Cycle tags_free;       /* L1's tag banks */
     uint64_t tag_cycles;   /* for which they were busy */
     uint64_t busy_cycles;  /* for which the warps have held the pipe */
@@ -77,6 +78,7 @@ static inline void lsu_follow_credits(Lsu *lsu, const Port *port, Cycle now)
 static inline void lsu_hold_pipe(Lsu *lsu, Cycle until)
 {
     lsu->pipe_free[lsu->l1_pipe] = later(lsu->pipe_free[lsu->l1_pipe], until);
+    lsu->tags_free = later(lsu->tags_free, until);
 }
 
 /* What the link cannot take yet backs up into the pipe, and holds up shared memory too. */
@@ -140,7 +142,8 @@ ALWAYS_INLINE PipeTime lsu_enter(Lsu *restrict lsu, WarpSlot *restrict warp,
     /* The pipe serves the other queues while this one's operands are on their way. */
     Cycle charged = take_turn(&lsu->pipe_free[tags ? lsu->l1_pipe : 0], now, cycles);
     if (tags)
-        charged = later(charged, take_turn(&lsu->tags_free, now, tags));
+        charged = later(later(charged, take_turn(&lsu->tags_free, now, tags)),
+                        take_turn(&lsu->l1_free, now, cycles + group->store_cycles));
     take_turn(&lsu->banks_free, now, cycles);
     lsu->busy_cycles += cycles;
     lsu->tag_cycles += tags;
@@ -157,7 +160,16 @@ ALWAYS_INLINE PipeTime lsu_enter(Lsu *restrict lsu, WarpSlot *restrict warp,
 static inline void lsu_replay(Lsu *lsu, unsigned more)
 {
     lsu->pipe_free[lsu->l1_pipe] += more;
+    lsu->l1_free += more;
     lsu->busy_cycles += more;
+}
+
+/* Requests leave the tag banks one a cycle, and hold those up once their queue is full. */
+static inline void lsu_pass_on(Lsu *lsu, unsigned requests, unsigned tags)
+{
+    const unsigned room = tags + lsu->arch->l1_request_queue, more = MAX(requests, room) - room;
+    lsu->tags_free += more;
+    lsu->tag_cycles += more;
 }
 
 /* When the last of the result is in its registers, less the latency of one word. */

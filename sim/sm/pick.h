@@ -9,7 +9,8 @@ enum { WAIT_SHIFT = 9, SHORT_WAIT = (UINT16_MAX >> WAIT_SHIFT) - 1 };
 
 /* They lie in another file, or GCC would build them anew for each pick. */
 typedef struct __attribute__((aligned(32))) {
-    uint16_t turns[USUAL_SLOTS][USUAL_SLOTS]; /* by the last slot to issue */
+    uint16_t turns[USUAL_SLOTS][USUAL_SLOTS];    /* by the last slot to issue */
+    uint16_t ranks[2][USUAL_SLOTS][USUAL_SLOTS]; /* masks, by Scheduler.keeps and that slot */
     uint16_t short_wait[USUAL_SLOTS];
 } PickConstants;
 
@@ -65,10 +66,13 @@ ALWAYS_INLINE unsigned least_key(const Scheduler *scheduler, __m256i waits, __m2
 
 ALWAYS_INLINE void pick(Scheduler *scheduler)
 {
-    const __m256i waits = slot_waits(scheduler), priorities = sixteen_at(scheduler->priority);
+    const __m256i waits = slot_waits(scheduler);
+    const __m256i priorities =
+        _mm256_and_si256(sixteen_at(scheduler->priority),
+                         sixteen_at(pick_constants.ranks[scheduler->keeps][scheduler->last_slot]));
     unsigned key = least_key(scheduler, waits, priorities), wait = key >> WAIT_SHIFT;
     if (__builtin_expect_with_probability(wait >= SHORT_WAIT, 0, 0.99)) {
-        if (key == CANNOT_ISSUE) {
+        if (wait > SHORT_WAIT) {
             scheduler->next = NO_CHOICE;
             return;
         }

@@ -14,6 +14,15 @@ typedef struct Sm Sm;
 typedef Sm *IssueLoop(Sm *const *sms, unsigned count);
 IssueLoop *issue_loop_for(const Arch *arch, VectorPath wanted);
 
+enum { LINE_INSTRUCTIONS = 8 };
+
+/* The caches of code, from a scheduler's own to that of a group of SMs, which holds constants too.
+ */
+typedef struct {
+    uint32_t near_instructions, sm_instructions, group_instructions;
+    Tick group_time; /* between two lines for one SM, while all that have blocks want some */
+} Fetching;
+
 /* What all SMs of a launch share, and none changes. */
 typedef struct {
     const Arch *arch;
@@ -24,7 +33,7 @@ typedef struct {
     IssueLoop *issue_by_turns;
     Occupancy occupancy;
     double clock_hz;
-    unsigned icache_instructions; /* fetch.size, in instructions */
+    Fetching fetching;
 
     uint32_t warp_slots, block_slots; /* on an SM */
     bool records;                     /* see sim/sm/record.h */
@@ -71,7 +80,16 @@ void plan_running_ahead(SmPlan *plan);
  */
 static inline bool is_code_resident(const SmPlan *plan)
 {
-    return plan->program->instructions < plan->icache_instructions;
+    return plan->program->instructions < plan->fetching.sm_instructions;
+}
+
+/* To bring an instruction into an SM, which has brought `age` others since it last had that one. */
+static inline Tick fetch_time(const SmPlan *plan, uint64_t age)
+{
+    const Arch *arch = plan->arch;
+    const bool far = sooner(age, plan->program->instructions) >= plan->fetching.group_instructions;
+    const Cycle line = far ? arch->fetch_far_line_cycles : arch->fetch_line_cycles;
+    return later(line * TICKS_PER_CYCLE, plan->fetching.group_time) / LINE_INSTRUCTIONS;
 }
 
 void sm_worker_init(SmWorker *worker, const SmPlan *plan, const ExecOptions *options);

@@ -4,14 +4,26 @@
 #include "sim/sm/pick.h"
 
 #define TURN(both) (((both) / USUAL_SLOTS + ~(unsigned)(both)) % USUAL_SLOTS)
-#define TURNS(last) \
+#define RANK(both) ((both) / USUAL_SLOTS == (both) % USUAL_SLOTS ? NO_RANK : UINT16_MAX)
+#define ROW(cell, last) \
     { \
-        LIST_8(TURN, USUAL_SLOTS *(last)), LIST_8(TURN, USUAL_SLOTS *(last) + 8) \
+        LIST_8(cell, USUAL_SLOTS *(last)), LIST_8(cell, USUAL_SLOTS *(last) + 8) \
     }
+#define TABLE(cell) \
+    { \
+        ROW(cell, 0), ROW(cell, 1), ROW(cell, 2), ROW(cell, 3), ROW(cell, 4), ROW(cell, 5), \
+            ROW(cell, 6), ROW(cell, 7), ROW(cell, 8), ROW(cell, 9), ROW(cell, 10), ROW(cell, 11), \
+            ROW(cell, 12), ROW(cell, 13), ROW(cell, 14), ROW(cell, 15) \
+    }
+#define ANY_RANK(both) UINT16_MAX
+
+enum {
+    NO_RANK = UINT16_MAX - LOWEST_RANK * USUAL_SLOTS
+}; /* a mask that leaves CANNOT_ISSUE last */
 
 const PickConstants pick_constants = {
-    .turns = {TURNS(0), TURNS(1), TURNS(2), TURNS(3), TURNS(4), TURNS(5), TURNS(6), TURNS(7),
-              TURNS(8), TURNS(9), TURNS(10), TURNS(11), TURNS(12), TURNS(13), TURNS(14), TURNS(15)},
+    .turns = TABLE(TURN),
+    .ranks = {TABLE(ANY_RANK), TABLE(RANK)},
     .short_wait = {[0 ... USUAL_SLOTS - 1] = SHORT_WAIT},
 };
 
@@ -35,7 +47,9 @@ void scheduler_pick(Scheduler *scheduler)
             (int32_t)gate_wait(scheduler, selected_gate(scheduler->gate[slot]), now);
         const uint64_t wait = MIN(MAX(ready, opens), LONGEST_WAIT);
         const uint64_t turn = (scheduler->last_slot - 1 - slot) % MOST_WARP_SLOTS;
-        best = sooner(best, wait << 32 | (uint64_t)scheduler->priority[slot] << 16 | turn);
+        const bool kept = scheduler->keeps && slot == scheduler->last_slot;
+        const uint64_t priority = kept ? 0 : scheduler->priority[slot];
+        best = sooner(best, wait << 32 | priority << 16 | turn);
     }
     const uint64_t wait = best >> 32;
     const unsigned slot = (scheduler->last_slot - 1 - best) % MOST_WARP_SLOTS;

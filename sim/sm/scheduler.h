@@ -29,7 +29,8 @@ typedef struct __attribute__((aligned(HOST_LINE))) {
     Cycle issued_until;              /* `free`, but for idle cycles since */
     uint32_t last_slot;              /* to issue; the reuse cache holds its operands */
     uint32_t first_warp, slot_count; /* its share of the SM's warp slots */
-    uint32_t resident_warps;
+    uint16_t resident_warps;
+    bool keeps;      /* the last to issue outranks all */
     BankState banks; /* as of `issued_until` */
     Cycle sfu_free;
     struct LsuQueue *lsu_queue;

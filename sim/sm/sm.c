@@ -17,7 +17,6 @@ Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log, Pool *pool)
     sm->scheduler_count = arch->sm_schedulers;
     sm->slots_each = share;
     sm->warps = pool_take(pool, sizeof(WarpSlot) * sm->scheduler_count * share);
-    sm->greedy_within = plan->policy->greedy ? 0 : INT64_MIN;
     for (unsigned i = 0; i < MOST_SCHEDULERS; i++)
         scheduler_init(&sm->schedulers[i], i * share, share);
     for (unsigned i = 0; i < sm->scheduler_count; i++) {
@@ -31,7 +30,6 @@ Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log, Pool *pool)
     icache_init(&sm->icache, plan);
     lsu_init(&sm->lsu, arch, sm->schedulers);
     l1_init(&sm->l1, plan, pool);
-    constants_init(&sm->constants, arch);
     /* A miss holds its line from the start, so L1's size bounds the reads in flight. */
     port_init(&sm->port, arch, id, l1_line_count(plan));
 

@@ -32,7 +32,6 @@ struct Sm {
     WarpSlot *warps;    /* all of one scheduler's, then the next one's */
     uint32_t scheduler_count, slots_each;
     bool records_issues;
-    int64_t greedy_within; /* cycles of the issue slot: 0, or fewer than any if it is not greedy */
     GroupWaits *group_waits; /* these two are the worker's */
     BankOutcomes *bank_outcomes;
     uint64_t issued;        /* issue slots used: the measure of progress */

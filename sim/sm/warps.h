@@ -57,7 +57,7 @@ static inline void warp_offer(WarpSlot *warp)
         scoreboards_clear_at(warp, waits, later(warp->free, warp->reason ? warp->not_before : 0));
     warp->state = WARP_OFFERED;
     slot_offer(warp->scheduler, warp->slot, warp->ready, warp->group->gate,
-               warp->scheduler->rank[warp->slot]);
+               warp->scheduler->rank[warp->slot] & warp->group->rank_mask);
 }
 
 /* Goes to the first issue group of a run, `delay` after the last issue group. */
@@ -65,12 +65,17 @@ static inline void warp_enter(Sm *sm, WarpSlot *warp, uint32_t index, unsigned d
 {
     const SmProgram *program = sm->plan->program;
     const CodeRun *run = &program->runs[index];
-    warp->group = &program->groups[run->first_group];
+    const IssueGroup *before = warp->group, *first = &program->groups[run->first_group];
+    warp->group = first;
     sm->worker->group_stalls[run->first_group][STALL_BRANCH] += delay;
     warp->free += delay;
-    const Cycle fetched = icache_fetch(&sm->icache, run, index, warp->free);
-    if (G_UNLIKELY(fetched > warp->free))
-        warp_hold(warp, fetched, STALL_NO_INSTRUCTION);
+    if (G_LIKELY(icache_is_near(&sm->icache, sm->plan, warp->scheduler_index, index)))
+        return;
+    const uint32_t skipped = index && before != first - 1 ? run->pc - before->pc : 0;
+    warp_hold(
+        warp,
+        icache_fetch(&sm->icache, sm->plan, warp->scheduler_index, index, skipped, warp->free),
+        STALL_NO_INSTRUCTION);
 }
 
 static inline void warp_enter_next(Sm *sm, WarpSlot *warp)

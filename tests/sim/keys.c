@@ -32,7 +32,7 @@ static const Scene scenes[] = {
      .as_machine_code = true},
     {"uniform.write_latency isa.version", "h100", "sm.count=1", .bundled = "gemm-tiled N=32",
      .as_machine_code = true},
-    {"alu.* fp32.* imad.* fp16.* fp64.* sfu.* special.* issue.interval issue.batch "
+    {"alu.* fp32.* imad.* fp16.* fp64.* sfu.* special.* issue.interval "
      "issue.one_pipe issue.forwarding isa.wave_lanes sm.clock sm.schedulers sm.scheduler launch.* "
      "dram.size",
      "h100", "sm.count=1",
@@ -114,8 +114,11 @@ static const Scene scenes[] = {
      "{%fd0, %fd1}, {%fd0}, {%fd0}, {%fd0, %fd0}; cvt.rn.f32.f64 %f0, %fd0; elect.sync %r1|%p0, -1;"
      "selp.b32 %r0, %r0, %r1, %p0;",
      .shape = {1, 32, 2}},
-    {"registers.* uniform.* issue.scoreboards fetch.*", "h100", "sm.count=1 fetch.size=4KiB",
+    {"fetch.far_line_cycles fetch.group_size", "h100",
+     "sm.count=1 fetch.near_size=1KiB fetch.size=2KiB fetch.group_size=8KiB",
      .bundled = "gemm-float4 N=128"},
+    {"registers.* uniform.* issue.batch issue.scoreboards fetch.*", "h100",
+     "sm.count=1 fetch.near_size=2KiB fetch.size=4KiB", .bundled = "gemm-float4 N=128"},
     {"isa.bulk_copy isa.wgmma tma.* barrier.object_latency tensor.f16_rate tensor.f32_share "
      "tensor.async_latency "
      "tensor.*clock tensor.unthrottled_share",

@@ -112,7 +112,22 @@ Test(sim_l1, tags_are_looked_up_beside_shared_memory_but_misses_take_the_pipe)
                      .options.warm = true};
     cr_expect_float_eq(cycles_each(timing) / WARPS, 8 + 1, 0.9);
     timing.repeated = BESIDE("ld.global.cg.u32 %r1, [%rd1];");
+    cr_expect_float_eq(cycles_each(timing) / WARPS, WARP_LANES - 4, 1.6, "requests leave singly");
+    timing.settings = SETTINGS("link.request_cycles=0.1", "link.read_width=1024",
+                               "link.merge_reads=256", "l1.request_queue=32");
     cr_expect_float_eq(cycles_each(timing) / WARPS, 8 + 8, 1.6);
+}
+
+Test(sim_l1, a_store_s_data_holds_up_loads_that_hit)
+{
+    enum { WARPS = 32, WAVEFRONTS = 3 * 8 + 4 };
+    const Timing timing = {
+        .before = "mad.wide.u32 %rd1, %laneid, 32, %in; mad.wide.u32 %rd2, %t, 16, %out;",
+        .repeated =
+            LOAD("%rd1") LOAD("%rd1") LOAD("%rd1") "st.global.v4.u32 [%rd2], {%t, %t, %t, %t};",
+        .threads = WARPS * WARP_LANES,
+        .options.warm = true};
+    cr_expect_float_eq(cycles_each(timing) / WARPS, WAVEFRONTS + 4 * 2, 1);
 }
 
 /* Each store takes as many lines as the stride has words. */
@@ -174,11 +189,12 @@ Test(sim_crossbar, what_waits_for_a_busy_slice_holds_up_all_behind_it_once_it_is
 
 Test(sim_write_queue, the_stores_of_other_warps_push_lines_out)
 {
-    Timing timing = {
-        .before = FIELDS(32, ""), .threads = 64, .settings = SETTINGS("issue.batch=1")};
+    Timing timing = {.before = FIELDS(32, ""),
+                     .threads = 64,
+                     .settings = SETTINGS("issue.batch=1", "l1.store_cycles=0")};
     cr_expect_eq(counters_of(timing).l2_write_sectors, 2 * 32);
     timing.threads = 512;
-    cr_expect_gt(counters_of(timing).l2_write_sectors, 16 * 32 * 3 / 2);
+    cr_expect_gt(counters_of(timing).l2_write_sectors, 16 * 32 * 5 / 4);
 }
 
 Test(sim_write_queue, narrow_structures_merge_even_while_the_link_is_full)

@@ -25,7 +25,7 @@ static Rig rig_new(const char *setting, const char *another)
                             "dram.latency=300", "dram.refresh_time=0s", "dram.channels=2",
                             "dram.bandwidth=64GB/s", "dram.efficiency=1", "dram.batch_time=0s",
                             "dram.row_time=0s", "l2.write_width=32", "link.group_requests=4096",
-                            "link.merge_window=0", setting, another),
+                            "link.merge_window=0", "link.sector_latency=0", setting, another),
                    NULL),
                .topology = g_new(Topology, 1),
                .tally = g_new0(Tally, 1)};
@@ -86,6 +86,15 @@ Test(sim_l2, a_miss_fetches_a_pair_of_sectors_and_then_hits)
     cr_expect_eq(read_later(&rig, line, 4), NEAR + DRAM + 2);
     cr_expect_eq(rig.tally->counters.dram_read_bytes, 128);
     cr_expect_eq(rig.tally->counters.l2_hit_sectors, 1);
+}
+
+Test(sim_l2, further_sectors_come_later_from_memory_and_from_a_slice)
+{
+    g_auto(Rig) rig = rig_new("link.sector_latency=5", NULL);
+    const uint32_t line = line_at(&rig, true);
+    cr_expect_eq(read_later(&rig, line, ALL_SECTORS), NEAR + DRAM + 4 + 2 * 3 * 5);
+    cr_expect_eq(read_later(&rig, line, ALL_SECTORS), NEAR + 3 * 5);
+    cr_expect_eq(read_later(&rig, line, 1), NEAR);
 }
 
 Test(sim_l2, a_far_line_is_far_only_once)

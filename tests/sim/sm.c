@@ -198,6 +198,42 @@ Test(sim_sm, only_code_that_outgrows_the_cache_is_fetched)
     cr_expect_geq(timed_cycles(timing), 1600 / 8 * 40 * 95 / 100);
 }
 
+Test(sim_sm, a_loop_that_outgrows_the_scheduler_s_cache_waits_once_for_each_jump)
+{
+    Timing timing = {.before = "mov.u32 %r1, 0; again:",
+                     .repeated = INDEPENDENT,
+                     .repeats = 400,
+                     .after = "add.u32 %r1, %r1, 1; setp.lt.u32 %p1, %r1, 11; @%p1 bra again;",
+                     .settings = SETTINGS("fetch.near_size=8KiB", "fetch.jump_latency=50")};
+    const uint64_t fitting = timed_cycles(timing);
+    timing.settings = SETTINGS("fetch.near_size=4KiB", "fetch.jump_latency=50");
+    cr_expect_eq(timed_cycles(timing), fitting + (uint64_t)10 * 50);
+}
+
+Test(sim_sm, the_sms_of_a_group_share_the_rate_at_which_code_comes)
+{
+    Timing timing = {.repeated = "fma.rn.f32 %f1, %f2, %f2, %f2; bar.warp.sync -1;",
+                     .repeats = 800,
+                     .settings = SETTINGS("sm.count=8", "sm.groups=8", "fetch.size=8KiB",
+                                          "fetch.group_cycles=100")};
+    timing.blocks = 4;
+    const uint64_t half = timed_cycles(timing);
+    timing.blocks = 8;
+    cr_expect_float_eq((double)(timed_cycles(timing) - half), 1600.0 / 8 * 4 * 100, 4000);
+}
+
+Test(sim_sm, each_further_address_of_a_constant_load_is_replayed)
+{
+    Timing timing = {.declarations = ".const .align 4 .b32 table[16];",
+                     .before = "mov.u64 %rd2, table; mad.wide.u32 %rd2, %t, 4, %rd2;"
+                               "mov.u64 %rd1, %rd2;",
+                     .repeated = "ld.const.u32 %r1, [%rd1]; mad.wide.u32 %rd1, %r1, 4, %rd2;",
+                     .threads = 1};
+    const double one = cycles_each(timing);
+    timing.threads = 4;
+    cr_expect_float_eq(cycles_each(timing), one + 3 * 11, 0.01);
+}
+
 Test(sim_sm, constants_come_from_memory_unless_l2_has_them)
 {
     Timing timing = {.declarations = ".const .align 4 .b32 table[64];",

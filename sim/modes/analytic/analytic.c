@@ -122,11 +122,11 @@ static double fetch_cycles(const SmPlan *plan, const LaunchCounts *counts)
     const SmProgram *program = plan->program;
     if (is_code_resident(plan))
         return 0;
-    double cycles = 0;
+    uint64_t executed = 0;
     for (const CodeRun *run = program->runs; run < program->runs + program->run_count; run++)
         if (counts->profile[program->groups[run->first_group].pc].executed)
-            cycles += run->fetch_cycles;
-    return cycles;
+            executed += run->instructions;
+    return (double)(executed * fetch_time(plan, executed)) / TICKS_PER_CYCLE;
 }
 
 /* How many lines of L2 a wait is for: a warp's, or if they are in step the whole block's. */

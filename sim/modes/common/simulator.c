@@ -38,6 +38,16 @@ uint64_t lone_local_base(const SmPlan *plan, size_t warp)
     return LOCAL_MEMORY + warp * (frame / 4 + 1) * LINE_BYTES;
 }
 
+static Fetching fetching_of(const Simulator *simulator, const Launch *launch)
+{
+    const Arch *arch = simulator->arch;
+    const double sharing =
+        (double)sooner(dim3_volume(launch->grid), arch->sm_count) / simulator->topology.group_count;
+    return (Fetching){
+        arch->fetch_near_size / INSTRUCTION_BYTES, arch->fetch_size / INSTRUCTION_BYTES,
+        arch->fetch_group_size / INSTRUCTION_BYTES, to_ticks(sharing * arch->fetch_group_cycles)};
+}
+
 SmPlan simulator_plan(const Simulator *simulator, const LaunchResult *result,
                       const SmProgram *program)
 {
@@ -52,7 +62,7 @@ SmPlan simulator_plan(const Simulator *simulator, const LaunchResult *result,
         .issue_by_turns = issue_loop_for(arch, simulator->options.vectors),
         .occupancy = *occupancy,
         .clock_hz = starting_clock(arch, program->uses_tensor_cores),
-        .icache_instructions = arch->fetch_size / INSTRUCTION_BYTES,
+        .fetching = fetching_of(simulator, result->launch),
         .warp_slots = occupancy->blocks_per_sm * occupancy->warps_per_block,
         .block_slots = occupancy->blocks_per_sm,
         .records = result->inspection != NULL,
