@@ -7,7 +7,7 @@
 #include "sim/engine/thread_pool.h"
 #include "sim/engine/watchdog.h"
 
-enum { CLUSTERS_TOGETHER = 3 }; /* see sm_advance_any */
+enum { CLUSTERS_TOGETHER = 4 }; /* see sm_advance_any */
 
 /* A thread's share of the due clusters. It gets the same ones in every window, so that they stay in
  * its core's cache, and steals from the other shares when it is done. */

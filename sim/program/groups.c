@@ -5,7 +5,6 @@
 
 #include "isa/pages.h"
 #include "sim/common/policy.h"
-#include "sim/memory/hash.h"
 #include "sim/program/accesses.h"
 
 enum { LONGEST_GROUP = 96 /* cycles, so that its times fit in bytes */ };
@@ -361,21 +360,22 @@ void grouper_init(Grouper *grouper, const Arch *arch, const Code *code, uint8_t 
 /* All that decides how a group's reads fare. */
 typedef struct {
     BankUse use;
-    uint8_t read_by, slots, holds[2];
+    uint8_t read_by, slots;
 } BankKind;
 
-/* A number for the kind, above a hash of it to which a register file's state can be added. */
-static uint64_t bank_key(GHashTable *numbers, const IssueGroup *group, const BankUse *use)
+/* Kinds are numbered from 0, as they come. */
+static uint32_t bank_kind(GHashTable *numbers, const IssueGroup *group, const BankUse *use)
 {
-    const BankKind kind = {*use, group->read_by, group->slots, {group->holds[0], group->holds[1]}};
+    BankKind kind = {*use, group->read_by, group->slots};
+    kind.use.refilled = 0;
     GBytes *bytes = g_bytes_new(&kind, sizeof kind);
     const unsigned number =
         GPOINTER_TO_UINT(g_hash_table_lookup(numbers, bytes)) ?: g_hash_table_size(numbers) + 1;
     g_hash_table_insert(numbers, bytes, GUINT_TO_POINTER(number));
-    return (uint64_t)number << 32 | scramble(number) >> 1;
+    return number - 1;
 }
 
-IssueGroup *finish_groups(Grouper *grouper, uint32_t *count)
+IssueGroup *finish_groups(Grouper *grouper, uint32_t *count, uint32_t *bank_kinds)
 {
     g_autoptr(GArray) made = g_steal_pointer(&grouper->groups);
     g_autoptr(GHashTable) numbers =
@@ -383,9 +383,14 @@ IssueGroup *finish_groups(Grouper *grouper, uint32_t *count)
     *count = made->len;
     IssueGroup *groups = pages_new(made->len * sizeof *groups);
     for (uint32_t i = 0; i < made->len; i++) {
-        groups[i] = g_array_index(made, IssueGroup, i);
-        for (unsigned own = 0; own < G_N_ELEMENTS(groups->banks); own++)
-            groups[i].bank_keys[own] = bank_key(numbers, &groups[i], &groups[i].banks[own]);
+        IssueGroup *group = &groups[i];
+        *group = g_array_index(made, IssueGroup, i);
+        group->selector = gate_selector(group->gate);
+        for (unsigned own = 0; own < G_N_ELEMENTS(group->banks); own++) {
+            group->bank_cases[own] = BANK_CASES * bank_kind(numbers, group, &group->banks[own]);
+            group->refilled[own] = group->banks[own].refilled;
+        }
     }
+    *bank_kinds = g_hash_table_size(numbers);
     return groups;
 }

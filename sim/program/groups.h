@@ -23,6 +23,9 @@ typedef enum {
 typedef enum { WAY_GENERAL, WAY_MATH, WAY_ACCESS } IssueWay;
 
 enum { GROUP_PIPES = 2, PIPE_UNUSED = INT32_MIN };
+enum {
+    BANK_CASES = 272
+}; /* the states in which reads may find a register file: see register_file.h */
 enum { TOOK_LIGHT = 1 << BANK_SIDES * SIDE_COLLECTORS };
 
 /* Cycles of work for each pipe, and when that ends if it was idle: PIPE_UNUSED if it has none. Here
@@ -43,9 +46,15 @@ typedef struct {
     uint8_t delay;               /* that the group's own conflicts add to it */
 } BankUse;
 
+/* Where a gate's two bytes lie among those of all gates, for the host to shuffle. */
+static inline uint16_t gate_selector(Gate gate)
+{
+    return gate * 0x202 + 0x100;
+}
+
 /* What every issue needs comes first. */
 typedef struct {
-    uint64_t bank_keys[2]; /* as `banks`; equal for groups that fare alike: see finish_groups */
+    uint32_t bank_cases[2]; /* as `banks`: BANK_CASES times a number for that kind of reads */
     uint32_t pc, index;
     uint16_t waits;
     uint16_t duration; /* to the warp's next issue group, at the least */
@@ -64,15 +73,17 @@ typedef struct {
     bool last;        /* of its run */
     bool streams;     /* its lines are the first to leave L1 */
     uint8_t way;
-    uint8_t awaited[2]; /* `waits`, if it `is_plain`; or one that is never set */
-    bool is_plain;      /* it waits for at most two scoreboards */
-    bool nears_l1;      /* the run's next access, from this group on, may go to L1 */
-    bool turns_to_l1;   /* and that was not so for the group before, or it was another */
-    bool keeps;         /* its warp then outranks all, until another issues */
-    uint8_t read_by;    /* banks that are busy beyond this hold up the scheduler */
-    uint8_t collectors; /* of its last instruction */
-    uint8_t fp32_run;   /* how many of its last instructions may take either half of the FMA pipe */
-    uint8_t holds[2];   /* `collectors`, and TOOK_LIGHT if it ends on that half; as PipeUse.end */
+    uint8_t awaited[2];  /* `waits`, if it `is_plain`; or one that is never set */
+    bool is_plain;       /* it waits for at most two scoreboards */
+    bool nears_l1;       /* the run's next access, from this group on, may go to L1 */
+    bool turns_to_l1;    /* and that was not so for the group before, or it was another */
+    bool keeps;          /* its warp then outranks all, until another issues */
+    uint8_t refilled[2]; /* as in `banks` */
+    uint8_t read_by;     /* banks that are busy beyond this hold up the scheduler */
+    uint8_t collectors;  /* of its last instruction */
+    uint8_t fp32_run;  /* how many of its last instructions may take either half of the FMA pipe */
+    uint8_t holds[2];  /* `collectors`, and TOOK_LIGHT if it ends on that half; as PipeUse.end */
+    uint16_t selector; /* see gate_selector */
     _Alignas(16) PipeUse pipes;
     BankUse banks[2]; /* after another warp's instruction; after its own, with the reuse cache */
 } IssueGroup;
@@ -98,7 +109,7 @@ void grouper_add(Grouper *grouper, uint32_t pc);
 void grouper_end_run(Grouper *grouper, uint32_t pc, uint32_t first);
 
 /* Returns all the groups, for pages_free, and ends the grouper. */
-IssueGroup *finish_groups(Grouper *grouper, uint32_t *count);
+IssueGroup *finish_groups(Grouper *grouper, uint32_t *count, uint32_t *bank_kinds);
 
 /* Whether it only takes an arithmetic pipe, for a time that the compiler knows. */
 bool is_fixed_arithmetic(const Arch *arch, const Inst *inst);

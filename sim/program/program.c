@@ -114,7 +114,7 @@ SmProgram *sm_program_new(const Arch *arch, const Code *code)
         add_run(&builder, pc, run_end(code, pc));
     program->run_count = builder.runs->len;
     program->access_count = builder.accesses->len;
-    program->groups = finish_groups(&builder.grouper, &program->group_count);
+    program->groups = finish_groups(&builder.grouper, &program->group_count, &program->bank_kinds);
     program->runs = (void *)g_array_free(builder.runs, false);
     program->accesses = (void *)g_array_free(builder.accesses, false);
     return program;

@@ -17,8 +17,9 @@ typedef struct {
     IssueGroup *groups;
     CodeRun *runs;
     uint32_t group_count, run_count, access_count, instructions;
-    uint32_t *run_at; /* for each leader's pc */
-    uint8_t *slots;   /* for each pc: its issue slots, if no other warp comes between */
+    uint32_t bank_kinds; /* see IssueGroup.bank_cases */
+    uint32_t *run_at;    /* for each leader's pc */
+    uint8_t *slots;      /* for each pc: its issue slots, if no other warp comes between */
     Access *accesses;
     bool uses_tensor_cores; /* for anything but FP64, which leaves the clock as it is */
     bool regroups;          /* some run has FLAG_REGROUPED */

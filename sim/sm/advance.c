@@ -43,7 +43,7 @@ void sm_begin_advance(Sm *sm, Cycle until)
 {
     prefetch_sm(sm);
     sm->group_waits = sm->worker->group_waits;
-    sm->bank_outcomes = sm->worker->bank_outcomes;
+    sm->bank_table = sm->worker->bank_table;
     for (unsigned i = 0; i < sm->scheduler_count; i++) {
         Scheduler *scheduler = &sm->schedulers[i];
         scheduler_idle(scheduler, sm->now);

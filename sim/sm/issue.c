@@ -34,38 +34,23 @@ ALWAYS_INLINE void take_pipes(Scheduler *restrict scheduler, const PipeUse *rest
     }
 }
 
-ALWAYS_INLINE BankState banks_at(const Sm *sm, const Scheduler *scheduler, Cycle now)
-{
-    return banks_after_idle(sm->bank_outcomes, scheduler->banks, now - scheduler->issued_until);
-}
-
-/* NULL if it is not known. */
-ALWAYS_INLINE const BankOutcome *find_outcome(const Sm *sm, const Scheduler *scheduler,
-                                              const WarpSlot *warp, Cycle now)
-{
-    const uint64_t key = warp->group->bank_keys[scheduler->last_slot == warp->slot] +
-                         banks_at(sm, scheduler, now).word;
-    const BankOutcome *outcome = bank_outcome_place(sm->bank_outcomes, key);
-    return outcome->key == key ? outcome : NULL;
-}
-
-/* What every issue group does to its scheduler. */
+/* What every issue group does to its scheduler, after the register file has given its `delay`. */
 ALWAYS_INLINE void take_issue_slots(Sm *restrict sm, Scheduler *restrict scheduler,
-                                    WarpSlot *restrict warp, const BankOutcome *outcome,
+                                    WarpSlot *restrict warp, size_t idle, uint32_t delay,
                                     Stall reason, bool records, Cycle now)
 {
     const IssueGroup *group = warp->group;
-    const uint32_t delay = outcome->delay;
+    const size_t after_light = scheduler->banks.held[idle] / TOOK_LIGHT;
     GroupWaits *waits = &sm->group_waits[group->index];
     charge_wait(waits, reason ? &sm->worker->group_stalls[group->index][reason] : &waits->waited,
                 scheduler, warp, now);
     if (records)
         record_issue(sm, warp, now, delay);
-    take_pipes(scheduler, &group->pipes, outcome->after_light, delay, now);
+    take_pipes(scheduler, &group->pipes, after_light, delay, now);
     waits->delayed += delay;
     scheduler->last_slot = warp->slot;
     scheduler->keeps = group->keeps;
-    scheduler->banks = outcome->after;
+    scheduler->banks.held[0] = group->holds[after_light];
     scheduler->free = scheduler->issued_until = now + delay + group->slots;
     warp->free = now + delay + group->duration;
     sm->issued += group->slots;
@@ -77,7 +62,7 @@ ALWAYS_INLINE void offer_plain(Scheduler *scheduler, WarpSlot *warp, const Issue
         return warp_park(warp, WARP_AWAITING);
     warp->ready = later(warp->free, later(warp->scoreboards[group->awaited[0]],
                                           warp->scoreboards[group->awaited[1]]));
-    slot_offer(scheduler, warp->slot, warp->ready, group->gate,
+    slot_offer(scheduler, warp->slot, warp->ready, group->selector,
                scheduler->rank[warp->slot] & group->rank_mask);
 }
 
@@ -123,11 +108,11 @@ ALWAYS_INLINE bool finish_issue(Sm *sm, WarpSlot *warp, Cycle now)
 __attribute__((noinline)) static void issue_unusual(Sm *sm, Scheduler *scheduler, WarpSlot *warp,
                                                     Cycle now)
 {
-    const BankOutcome *outcome =
-        find_outcome(sm, scheduler, warp, now)
-            ?: bank_outcomes_add(sm->bank_outcomes, warp->group, scheduler->last_slot == warp->slot,
-                                 banks_at(sm, scheduler, now));
-    take_issue_slots(sm, scheduler, warp, outcome, warp->reason, sm->records_issues, now);
+    const Cycle idle = now - scheduler->issued_until;
+    const unsigned delay = take_banks(sm->bank_table, &scheduler->banks, idle, warp->group,
+                                      scheduler->last_slot == warp->slot);
+    take_issue_slots(sm, scheduler, warp, sooner(idle, SHORT_BUSY), delay, warp->reason,
+                     sm->records_issues, now);
     if (warp->reason)
         warp->also_waits = 0;
     warp->reason = 0;
@@ -140,11 +125,14 @@ __attribute__((noinline)) static void issue_unusual(Sm *sm, Scheduler *scheduler
 
 ALWAYS_INLINE void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cycle now)
 {
-    const BankOutcome *outcome = find_outcome(sm, scheduler, warp, now);
-    if (G_UNLIKELY(warp->unusual || !outcome))
-        return issue_unusual(sm, scheduler, warp, now);
     const IssueGroup *group = warp->group;
-    take_issue_slots(sm, scheduler, warp, outcome, 0, false, now);
+    const size_t idle = sooner(now - scheduler->issued_until, SHORT_BUSY);
+    const BankOutcome outcome = *bank_outcome(sm->bank_table, &scheduler->banks, idle, group,
+                                              scheduler->last_slot == warp->slot);
+    if (G_UNLIKELY(warp->unusual || outcome.code == LONG_BUSY))
+        return issue_unusual(sm, scheduler, warp, now);
+    scheduler->banks.code = outcome.code;
+    take_issue_slots(sm, scheduler, warp, idle, outcome.delay, 0, false, now);
     if (group->way == WAY_MATH) {
         warp->group = ++group;
     } else if (group->way == WAY_ACCESS && next_access(warp).route == ROUTE_SHARED) {
@@ -163,43 +151,44 @@ ALWAYS_INLINE void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cyc
 ALWAYS_INLINE void choose_next(Sm *sm)
 {
     sm->next = soonest_choice(sm, PART_LANES > 4 ? USUAL_SCHEDULERS : sm->scheduler_count);
+    sm->next_warp = chosen_warp(sm, sm->next);
 }
 
 void VECTORIZED(pick)(Scheduler *scheduler)
 {
-    pick(scheduler);
+    begin_pick(scheduler);
+    end_pick(scheduler);
 }
 
-ALWAYS_INLINE void pick_after_issue(Sm *sm, Picker *picker)
-{
-    Scheduler *scheduler = sm->to_pick;
-    if (G_UNLIKELY(!scheduler))
-        return;
-    picker(scheduler);
-    prefetch_choice(sm, scheduler->next);
-    choose_next(sm);
-}
-
-/* An issue leads to the next through a long chain of the host's instructions. So SMs take turns,
- * and while one issues, the host is working out the pick of the one after it. */
+/* An issue leads to the next through a long chain of the host's instructions, more than the host
+ * can look past. So SMs take turns at its three parts: while one issues, its follower ends a pick,
+ * and a farther one begins one. */
 Sm *VECTORIZED(issue_by_turns)(Sm *const *sms, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
-        sms[i]->follower = sms[i + 1 < count ? i + 1 : 0];
-        if (!sms[i]->to_pick)
-            choose_next(sms[i]);
+        Sm *sm = sms[i];
+        sm->follower = sms[i + 1 < count ? i + 1 : 0];
+        sm->farther = count > 2 ? sms[i + 2 < count ? i + 2 : i + 2 - count] : sm->follower;
+        if (sm->to_pick)
+            VECTORIZED(pick)(g_steal_pointer(&sm->to_pick));
+        choose_next(sm);
     }
-    pick_after_issue(sms[0], VECTORIZED(pick));
-    sms[0]->to_pick = NULL;
     for (Sm *sm = sms[0];; sm = sm->follower) {
-        pick_after_issue(sm->follower, pick);
+        Sm *follower = sm->follower;
+        if (G_LIKELY(sm->farther->to_pick))
+            begin_pick(sm->farther->to_pick);
+        if (G_LIKELY(follower->to_pick)) {
+            end_pick(follower->to_pick);
+            prefetch_choice(follower, follower->to_pick->next);
+            choose_next(follower);
+        }
         const Choice next = sm->next;
         if (G_UNLIKELY(next >= sm->pause)) {
             sm->to_pick = NULL;
             return sm;
         }
         const Cycle now = next >> CHOICE_TIME_SHIFT;
-        WarpSlot *warp = chosen_warp(sm, next);
+        WarpSlot *warp = sm->next_warp;
         Scheduler *scheduler = sm->to_pick = warp->scheduler;
         if (G_UNLIKELY(next & PICK_AGAIN))
             scheduler_idle(scheduler, now);

@@ -1,4 +1,5 @@
-/* scheduler_pick in a few vector instructions, for up to USUAL_SLOTS warp slots. */
+/* scheduler_pick in a few vector instructions, for up to USUAL_SLOTS warp slots. It comes in two
+ * halves, between which the host has other work. */
 #pragma once
 
 #include "isa/exec/lanes.h"
@@ -48,47 +49,72 @@ ALWAYS_INLINE __m256i slot_waits(const Scheduler *scheduler)
                             _mm256_shuffle_epi8(gates, sixteen_at(scheduler->gate)));
 }
 
-ALWAYS_INLINE unsigned least_of(__m256i values)
+ALWAYS_INLINE __m128i least_of(__m256i values)
 {
-    const __m128i half =
-        _mm_min_epu16(_mm256_castsi256_si128(values), _mm256_extracti128_si256(values, 1));
-    return (uint16_t)_mm_cvtsi128_si32(_mm_minpos_epu16(half));
+    return _mm_minpos_epu16(
+        _mm_min_epu16(_mm256_castsi256_si128(values), _mm256_extracti128_si256(values, 1)));
 }
 
-ALWAYS_INLINE unsigned least_key(const Scheduler *scheduler, __m256i waits, __m256i priorities)
+/* The keys without their priorities. */
+ALWAYS_INLINE __m256i waits_and_turns(const Scheduler *scheduler, __m256i waits)
 {
-    const PickConstants *constants = &pick_constants;
-    const __m256i turn = sixteen_at(constants->turns[scheduler->last_slot]);
-    const __m256i wait = _mm256_min_epu16(waits, sixteen_at(constants->short_wait));
-    return least_of(
-        _mm256_or_si256(_mm256_slli_epi16(wait, WAIT_SHIFT), _mm256_or_si256(priorities, turn)));
+    const __m256i wait = _mm256_min_epu16(waits, sixteen_at(pick_constants.short_wait));
+    return _mm256_or_si256(_mm256_slli_epi16(wait, WAIT_SHIFT),
+                           sixteen_at(pick_constants.turns[scheduler->last_slot]));
 }
 
-ALWAYS_INLINE void pick(Scheduler *scheduler)
+ALWAYS_INLINE __m256i slot_priorities(const Scheduler *scheduler)
 {
-    const __m256i waits = slot_waits(scheduler);
-    const __m256i priorities =
-        _mm256_and_si256(sixteen_at(scheduler->priority),
-                         sixteen_at(pick_constants.ranks[scheduler->keeps][scheduler->last_slot]));
-    unsigned key = least_key(scheduler, waits, priorities), wait = key >> WAIT_SHIFT;
-    if (__builtin_expect_with_probability(wait >= SHORT_WAIT, 0, 0.99)) {
-        if (wait > SHORT_WAIT) {
-            scheduler->next = NO_CHOICE;
-            return;
-        }
-        wait = least_of(_mm256_or_si256(waits, _mm256_srai_epi16(priorities, 15)));
-        if (wait >= LONGEST_WAIT)
-            return scheduler_pick(scheduler);
-        key = least_key(scheduler, _mm256_subs_epu16(waits, _mm256_set1_epi16((short)wait)),
-                        priorities);
-    }
-    scheduler->next = choice_of(scheduler, scheduler->free + wait,
-                                (scheduler->last_slot - 1 - key) % USUAL_SLOTS);
+    return _mm256_and_si256(
+        sixteen_at(scheduler->priority),
+        sixteen_at(pick_constants.ranks[scheduler->keeps][scheduler->last_slot]));
+}
+
+ALWAYS_INLINE void begin_pick(Scheduler *scheduler)
+{
+    const __m256i keys = waits_and_turns(scheduler, slot_waits(scheduler));
+    _mm_storeu_si32(&scheduler->least_key,
+                    least_of(_mm256_or_si256(keys, slot_priorities(scheduler))));
+}
+
+ALWAYS_INLINE Choice choice_by_key(const Scheduler *scheduler, unsigned key, unsigned wait)
+{
+    return choice_of(scheduler, scheduler->free + wait,
+                     (scheduler->last_slot - 1 - key) % USUAL_SLOTS);
+}
+
+/* Where no warp can issue within SHORT_WAIT. */
+__attribute__((noinline)) static void pick_far_off(Scheduler *scheduler)
+{
+    const __m256i waits = slot_waits(scheduler), priorities = slot_priorities(scheduler);
+    const unsigned wait = (uint16_t)_mm_cvtsi128_si32(
+        least_of(_mm256_or_si256(waits, _mm256_srai_epi16(priorities, 15))));
+    if (wait >= LONGEST_WAIT)
+        return scheduler_pick(scheduler);
+    const __m256i keys =
+        waits_and_turns(scheduler, _mm256_subs_epu16(waits, _mm256_set1_epi16((short)wait)));
+    scheduler->next = choice_by_key(
+        scheduler, _mm_cvtsi128_si32(least_of(_mm256_or_si256(keys, priorities))), wait);
+}
+
+ALWAYS_INLINE void end_pick(Scheduler *scheduler)
+{
+    const unsigned key = (uint16_t)scheduler->least_key;
+    if (__builtin_expect_with_probability(key < SHORT_WAIT << WAIT_SHIFT, 1, 0.99))
+        scheduler->next = choice_by_key(scheduler, key, key >> WAIT_SHIFT);
+    else if (key >> WAIT_SHIFT > SHORT_WAIT)
+        scheduler->next = NO_CHOICE;
+    else
+        pick_far_off(scheduler);
 }
 
 #else
 
-ALWAYS_INLINE void pick(Scheduler *scheduler)
+ALWAYS_INLINE void begin_pick(G_GNUC_UNUSED Scheduler *scheduler)
+{
+}
+
+ALWAYS_INLINE void end_pick(Scheduler *scheduler)
 {
     scheduler_pick(scheduler);
 }

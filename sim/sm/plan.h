@@ -62,7 +62,7 @@ typedef struct {
     Tally tally;
     GroupWaits *group_waits;
     uint64_t (*group_stalls)[STALL_COUNT]; /* all other stalls */
-    BankOutcomes *bank_outcomes;
+    BankTable *bank_table;
     uint16_t *ranks;         /* see rank_by_age */
     GPtrArray *spare_blocks; /* see hand_back_block */
 } SmWorker;

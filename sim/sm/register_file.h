@@ -1,60 +1,55 @@
 /* How an issue group's reads fare in its scheduler's register file. That depends only on the kind
- * of reads and on a few bytes of state, so each host thread remembers the outcomes. */
+ * of reads and on a few bits of state, so each host thread keeps a table of the outcomes that it
+ * met. */
 #pragma once
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 #include "sim/common/clock.h"
 #include "sim/program/groups.h"
 
-/* What the last issue has left behind, as of a scheduler's next issue slot. */
-typedef union {
-    struct {
-        uint8_t busy[BANK_SIDES]; /* cycles */
-        uint8_t held;             /* see IssueGroup.holds */
-    };
-    uint32_t word;
+/* The table knows a bank that is busy for up to SHORT_BUSY cycles beyond the issue slot. A pair of
+ * such times has a code from 1 to BUSY_CODES; any other has the code LONG_BUSY. */
+enum { SHORT_BUSY = 3, BUSY_CODES = (SHORT_BUSY + 1) * (SHORT_BUSY + 1), LONG_BUSY = 0 };
+
+enum { COLLECTOR_MASKS = TOOK_LIGHT };
+G_STATIC_ASSERT(BANK_CASES == (SIDE_COLLECTORS + 1) * (SIDE_COLLECTORS + 1) * (BUSY_CODES + 1));
+
+/* What the last issue has left behind, as of the end of its issue slots. */
+typedef struct {
+    uint8_t code;
+    uint8_t long_busy[BANK_SIDES]; /* if that is LONG_BUSY */
+    uint8_t held[SHORT_BUSY + 1];  /* after so many idle cycles, so only the first is ever set: see
+                                      IssueGroup.holds */
 } BankState;
 
 typedef struct {
-    uint64_t key; /* IssueGroup.bank_keys, and the state before */
-    BankState after;
-    uint16_t delay;   /* for which the banks hold up the scheduler */
-    bool after_light; /* see PipeUse.end */
+    uint8_t code;  /* of the state after it; LONG_BUSY if the outcome has to be worked out */
+    uint8_t delay; /* for which the banks hold up the scheduler */
 } BankOutcome;
 
-enum { BANK_OUTCOME_BITS = 12, LONGEST_BANK_WAIT = UINT8_MAX };
-
-/* Zeroed, and then given to bank_outcomes_init. */
 typedef struct {
-    BankOutcome known[1 << BANK_OUTCOME_BITS];
-    BankState fading[LONGEST_BANK_WAIT + sizeof(uint32_t)]; /* what so many idle cycles take off */
-} BankOutcomes;
+    uint8_t after_idle[BUSY_CODES + 1][SHORT_BUSY + 1]; /* from one code to another */
+    uint16_t first_case[COLLECTOR_MASKS];               /* with such conflicts */
+    BankOutcome known[];                                /* BANK_CASES for each kind of reads */
+} BankTable;
 
-void bank_outcomes_init(BankOutcomes *outcomes);
-
-/* Works it out. `follows_own` if the same warp issued last. */
-const BankOutcome *bank_outcomes_add(BankOutcomes *outcomes, const IssueGroup *group,
-                                     bool follows_own, BankState before);
-
-/* Only an issue in the very next slot meets what the last one holds. */
-static inline BankState banks_after_idle(const BankOutcomes *outcomes, BankState state, Cycle idle)
+static inline BankState banks_unused(void)
 {
-    const BankState *fading = &outcomes->fading[sooner(idle, LONGEST_BANK_WAIT)];
-#ifdef __SSE2__
-    state.word = (uint32_t)_mm_cvtsi128_si32(_mm_subs_epu8(
-        _mm_cvtsi32_si128((int)state.word), _mm_loadu_si128((const __m128i *)fading)));
-#else
-    for (unsigned side = 0; side < BANK_SIDES; side++)
-        state.busy[side] -= MIN(state.busy[side], fading->busy[side]);
-    state.held &= ~fading->held;
-#endif
-    return state;
+    return (BankState){.code = 1};
 }
 
-static inline BankOutcome *bank_outcome_place(BankOutcomes *outcomes, uint64_t key)
+/* For so many kinds of reads. Free it. */
+BankTable *bank_table_new(uint32_t kinds);
+
+/* `idle` is at most SHORT_BUSY. `follows_own` if the same warp issued last. */
+static inline BankOutcome *bank_outcome(BankTable *table, const BankState *state, size_t idle,
+                                        const IssueGroup *group, size_t follows_own)
 {
-    return &outcomes->known[(uint32_t)key * 0x9E3779B1U >> (32 - BANK_OUTCOME_BITS)];
+    const size_t conflicts = state->held[idle] & group->refilled[follows_own];
+    return &table->known[(size_t)group->bank_cases[follows_own] + table->first_case[conflicts] +
+                         table->after_idle[state->code][idle]];
 }
+
+/* Brings `code` and `long_busy` up to date, whether or not the table knows how. Returns the delay.
+ */
+unsigned take_banks(BankTable *table, BankState *state, Cycle idle, const IssueGroup *group,
+                    bool follows_own);

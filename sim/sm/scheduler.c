@@ -30,7 +30,10 @@ const PickConstants pick_constants = {
 void scheduler_init(Scheduler *scheduler, unsigned first_warp, unsigned warp_slots)
 {
     g_assert(warp_slots <= MOST_WARP_SLOTS);
-    *scheduler = (Scheduler){.next = NO_CHOICE, .first_warp = first_warp, .slot_count = warp_slots};
+    *scheduler = (Scheduler){.next = NO_CHOICE,
+                             .banks = banks_unused(),
+                             .first_warp = first_warp,
+                             .slot_count = warp_slots};
     for (unsigned slot = 0; slot < MOST_WARP_SLOTS; slot++)
         scheduler->priority[slot] = CANNOT_ISSUE;
 }

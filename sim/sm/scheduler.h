@@ -28,17 +28,18 @@ typedef struct __attribute__((aligned(HOST_LINE))) {
     Choice next;
     Cycle issued_until;              /* `free`, but for idle cycles since */
     uint32_t last_slot;              /* to issue; the reuse cache holds its operands */
-    uint32_t first_warp, slot_count; /* its share of the SM's warp slots */
+    uint16_t first_warp, slot_count; /* its share of the SM's warp slots */
     uint16_t resident_warps;
-    bool keeps;      /* the last to issue outranks all */
-    BankState banks; /* as of `issued_until` */
-    Cycle sfu_free;
+    bool keeps;         /* the last to issue outranks all */
+    uint32_t least_key; /* between the two halves of a pick: see pick.h */
     struct LsuQueue *lsu_queue;
+    BankState banks; /* as of `issued_until` */
 
     _Alignas(HOST_LINE) uint32_t gates[GATE_COUNT]; /* when each opens */
     uint16_t priority[MOST_WARP_SLOTS];
     _Alignas(HOST_LINE) uint32_t ready[MOST_WARP_SLOTS];
     uint16_t gate[MOST_WARP_SLOTS]; /* see gate_selector */
+    Cycle sfu_free;
     uint16_t rank[MOST_WARP_SLOTS]; /* the priority that it is offered with */
 } Scheduler;
 
@@ -69,22 +70,16 @@ static inline uint16_t rank_priority(unsigned rank)
     return rank * USUAL_SLOTS;
 }
 
-/* Where a gate's two bytes lie among those of all gates, for the host to shuffle. */
-static inline uint16_t gate_selector(Gate gate)
-{
-    return gate * 0x202 + 0x100;
-}
-
 static inline Gate selected_gate(uint16_t selector)
 {
     return (uint8_t)selector / 2;
 }
 
-static inline void slot_offer(Scheduler *scheduler, size_t slot, Cycle ready, Gate gate,
+static inline void slot_offer(Scheduler *scheduler, size_t slot, Cycle ready, uint16_t selector,
                               uint16_t priority)
 {
     scheduler->ready[slot] = (uint32_t)ready;
-    scheduler->gate[slot] = gate_selector(gate);
+    scheduler->gate[slot] = selector;
     scheduler->priority[slot] = priority;
 }
 

@@ -70,8 +70,7 @@ void sm_worker_init(SmWorker *worker, const SmPlan *plan, const ExecOptions *opt
     worker->ranks = rank_by_age(plan);
     worker->spare_blocks = g_ptr_array_new_with_free_func((GDestroyNotify)plan->source->block_free);
     worker->group_waits = g_new0(GroupWaits, plan->program->group_count);
-    worker->bank_outcomes = g_new0(BankOutcomes, 1);
-    bank_outcomes_init(worker->bank_outcomes);
+    worker->bank_table = bank_table_new(plan->program->bank_kinds);
     worker->group_stalls = g_malloc0_n(plan->program->group_count, sizeof *worker->group_stalls);
 }
 
@@ -83,7 +82,7 @@ void sm_worker_destroy(SmWorker *worker)
     coalescer_destroy(&worker->coalescer);
     g_free(worker->group_waits);
     g_free(worker->group_stalls);
-    g_free(worker->bank_outcomes);
+    g_free(worker->bank_table);
     arrival_sorter_destroy(&worker->sorter);
     pool_clear(&worker->pool);
 }

@@ -27,13 +27,14 @@ struct Sm {
     SmWorker *worker;
     Cycle now, until;
     Choice next, pause;
-    Scheduler *to_pick; /* the last to issue, while the SM advances: it has to pick again */
-    Sm *follower;       /* among those that the host advances together */
-    WarpSlot *warps;    /* all of one scheduler's, then the next one's */
+    WarpSlot *next_warp;
+    Scheduler *to_pick;     /* the last to issue, while the SM advances: it has to pick again */
+    Sm *follower, *farther; /* among those that the host advances together: see issue_by_turns */
+    WarpSlot *warps;        /* all of one scheduler's, then the next one's */
     uint32_t scheduler_count, slots_each;
     bool records_issues;
     GroupWaits *group_waits; /* these two are the worker's */
-    BankOutcomes *bank_outcomes;
+    BankTable *bank_table;
     uint64_t issued;        /* issue slots used: the measure of progress */
     uint64_t issued_before; /* its last advance; these two steer prefetching */
     bool is_busy;
@@ -72,7 +73,7 @@ static inline size_t chosen_offset(Choice choice)
 
 static inline WarpSlot *chosen_warp(const Sm *sm, Choice choice)
 {
-    return (WarpSlot *)(void *)((char *)sm->warps + chosen_offset(choice));
+    return (WarpSlot *)((uintptr_t)sm->warps + chosen_offset(choice)); /* NO_CHOICE lies outside */
 }
 
 Sm *sm_new(const SmPlan *plan, uint32_t id, WriteLog *log, Pool *pool);

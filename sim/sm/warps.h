@@ -56,7 +56,7 @@ static inline void warp_offer(WarpSlot *warp)
     warp->ready =
         scoreboards_clear_at(warp, waits, later(warp->free, warp->reason ? warp->not_before : 0));
     warp->state = WARP_OFFERED;
-    slot_offer(warp->scheduler, warp->slot, warp->ready, warp->group->gate,
+    slot_offer(warp->scheduler, warp->slot, warp->ready, warp->group->selector,
                warp->scheduler->rank[warp->slot] & warp->group->rank_mask);
 }
 

@@ -128,13 +128,13 @@ Test(sim_scheduler, prefers_time_then_rank_then_the_next_in_turn)
     cr_expect_eq(choice_time(scheduler.next), NEVER);
 
     scheduler.gates[GATE_SFU] = 120;
-    slot_offer(&scheduler, 0, 50, GATE_SFU, rank_priority(0));
-    slot_offer(&scheduler, 1, 110, GATE_NONE, rank_priority(5));
+    slot_offer(&scheduler, 0, 50, gate_selector(GATE_SFU), rank_priority(0));
+    slot_offer(&scheduler, 1, 110, gate_selector(GATE_NONE), rank_priority(5));
     pick_fastest(&scheduler);
     cr_expect(choice_warp(scheduler.next) == 16 + 1 && choice_time(scheduler.next) == 110);
-    slot_offer(&scheduler, 2, 10, GATE_NONE, rank_priority(4));
-    slot_offer(&scheduler, 3, 99, GATE_NONE, rank_priority(3));
-    slot_offer(&scheduler, 4, 98, GATE_NONE, rank_priority(3));
+    slot_offer(&scheduler, 2, 10, gate_selector(GATE_NONE), rank_priority(4));
+    slot_offer(&scheduler, 3, 99, gate_selector(GATE_NONE), rank_priority(3));
+    slot_offer(&scheduler, 4, 98, gate_selector(GATE_NONE), rank_priority(3));
     pick_fastest(&scheduler);
     cr_expect(choice_warp(scheduler.next) == 16 + 4 && choice_time(scheduler.next) == 100);
 }
@@ -152,7 +152,7 @@ Test(sim_scheduler, vector_and_portable_choices_agree_across_the_32_bit_wrap)
             a.gates[gate] = a.free + g_rand_int_range(random, -20, 20);
         for (unsigned slot = 0; slot < a.slot_count; slot++)
             slot_offer(&a, slot, a.free + soonest[i % 4] + g_rand_int_range(random, 0, 40),
-                       g_rand_int_range(random, 0, GATE_COUNT),
+                       gate_selector(g_rand_int_range(random, 0, GATE_COUNT)),
                        g_rand_boolean(random) ? CANNOT_ISSUE
                                               : rank_priority(g_rand_int_range(random, 0, 3)));
         Scheduler b = a;
