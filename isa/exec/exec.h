@@ -62,6 +62,10 @@ void warp_run(Executor *executor, Block *block, unsigned warp, Trace *trace);
 /* Executes the one ordered instruction that the warp stopped at, at cycle `clock`. */
 void warp_step(Executor *executor, Block *block, unsigned warp, uint64_t clock, Trace *trace);
 
+/* warp_run, and in the same batch the warp_step that it may call for, where no ordered instruction
+ * reads the clock. Returns whether it took that step. */
+bool warp_run_through(Executor *executor, Block *block, unsigned warp, Trace *trace);
+
 /* The warps, as a mask, that were blocked and may now go on. Any warp_step, warp_leave or
  * block_complete in the block's cluster can add to them. */
 uint32_t block_take_woken(Block *block);

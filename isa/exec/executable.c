@@ -103,12 +103,16 @@ static bool is_tensor_op(Op op)
     return op >= OP_MMA;
 }
 
+bool inst_is_arithmetic(const Inst *inst)
+{
+    return inst->op < OP_FILLER && !(inst->src_count && inst->src[0].kind == OPERAND_SPECIAL);
+}
+
 static Selector *selector_for(const Selectors *selectors, const Inst *inst)
 {
     if (is_tensor_op(inst->op))
         return selectors->tensor;
-    const bool special = inst->src_count && inst->src[0].kind == OPERAND_SPECIAL;
-    return inst->op >= OP_FILLER || special ? selectors->core : selectors->arithmetic;
+    return inst_is_arithmetic(inst) ? selectors->arithmetic : selectors->core;
 }
 
 bool inst_has_members(const Inst *inst)
@@ -219,10 +223,7 @@ static bool add_actions(Executable *executable, const Selectors *selectors, uint
     const int index = (int)executable->actions->len;
     if (*previous >= 0 && *previous == index - 1) {
         Action *before = &g_array_index(executable->actions, Action, *previous);
-        before->chained =
-            before->handler == action.handler &&
-            inst_writes_all_lanes(inst) ==
-                inst_writes_all_lanes(code_inst(executable->launch->code, before->pc));
+        before->chained = actions_can_chain(executable->launch->code, before, &action);
     }
     *previous = guarded || once ? -1 : index;
     executable->action_index[pc] = (uint32_t)index;
@@ -326,6 +327,7 @@ Executable *executable_new(const Launch *launch, const ExecOptions *options, GEr
         }
         starts[pc + 1] = executable->actions->len;
     }
+    executable_lengthen_chains(executable, starts);
     describe_runs(executable, starts);
     executable_pool_constants(executable);
     return executable;

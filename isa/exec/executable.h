@@ -74,6 +74,13 @@ void executable_free_allocations(Executable *executable);
 
 WordLists *executable_word_lists(Executable *executable, const Inst *inst);
 
+/* chains.c. `starts` holds each instruction's first action, which stays right wherever lanes can
+ * begin to run. */
+void executable_lengthen_chains(Executable *executable, const uint32_t *starts);
+bool actions_can_chain(const Code *code, const Action *first, const Action *second);
+
+/* Whether arithmetic_select serves it. */
+bool inst_is_arithmetic(const Inst *inst);
 bool inst_writes_all_lanes(const Inst *inst);
 
 /* Whether it is a collective that waits for lanes, and where its member mask is. */

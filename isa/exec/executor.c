@@ -242,11 +242,31 @@ ALWAYS_INLINE void end_run(Warp *warp, const ActionRun *run)
     }
 }
 
-void warp_run(Executor *executor, Block *block, unsigned index, Trace *trace)
+static void step(Executor *executor, Warp *warp, Trace *trace)
+{
+    const ActionRun *run = &executor->runs[warp->pc];
+    g_assert(run->ordered && warp->lanes);
+    trace->spin_weight = run->spin_weight;
+    executor->instructions++;
+    const TraceRun traced = trace->runs[trace->run_count++] = (TraceRun){warp->pc, warp->lanes};
+    /* Machine code says itself where it yields. */
+    const bool spins = warp->group_count && run->spin_weight &&
+                       !executor->launch->code->is_machine_code && warp_spins(warp, run);
+    if (run_actions(executor, warp, run))
+        warp->pc = run->next;
+    const Surroundings *around = executor->launch->surroundings;
+    if (around && around->idle)
+        warp_note_poll(warp, traced);
+    if (spins)
+        warp_yield(warp);
+}
+
+/* Returns whether it has gone on through an ordered instruction, which it does if `steps`. */
+static bool run_batch(Executor *executor, Block *block, unsigned index, Trace *trace, bool steps)
 {
     Warp *warp = begin_batch(executor, block, index, trace);
     if (!warp)
-        return;
+        return false;
     if (block->log) {
         prefetch_registers(executor->executable, block, index);
         prefetch_registers(executor->executable, block, index + 1);
@@ -280,8 +300,23 @@ void warp_run(Executor *executor, Block *block, unsigned index, Trace *trace)
         if (finished)
             end_run(warp, run);
     }
+    const bool stepped = steps && at_ordered;
+    if (stepped)
+        step(executor, warp, trace);
     const Stop stop = choose_stop(executor, warp);
-    end_batch(executor, warp, trace, stop == STOP_PAUSED && at_ordered ? STOP_ORDERED : stop);
+    end_batch(executor, warp, trace,
+              stop == STOP_PAUSED && at_ordered && !stepped ? STOP_ORDERED : stop);
+    return stepped;
+}
+
+void warp_run(Executor *executor, Block *block, unsigned index, Trace *trace)
+{
+    run_batch(executor, block, index, trace, false);
+}
+
+bool warp_run_through(Executor *executor, Block *block, unsigned index, Trace *trace)
+{
+    return run_batch(executor, block, index, trace, true);
 }
 
 void warp_step(Executor *executor, Block *block, unsigned index, uint64_t clock, Trace *trace)
@@ -289,21 +324,7 @@ void warp_step(Executor *executor, Block *block, unsigned index, uint64_t clock,
     Warp *warp = begin_batch(executor, block, index, trace);
     if (!warp)
         return;
-    const ActionRun *run = &executor->runs[warp->pc];
-    g_assert(run->ordered && warp->lanes);
     executor->clock = clock;
-    trace->spin_weight = run->spin_weight;
-    executor->instructions++;
-    trace->runs[trace->run_count++] = (TraceRun){warp->pc, warp->lanes};
-    /* Machine code says itself where it yields. */
-    const bool spins = warp->group_count && run->spin_weight &&
-                       !executor->launch->code->is_machine_code && warp_spins(warp, run);
-    if (run_actions(executor, warp, run))
-        warp->pc = run->next;
-    const Surroundings *around = executor->launch->surroundings;
-    if (around && around->idle)
-        warp_note_poll(warp, trace->runs[0]);
-    if (spins)
-        warp_yield(warp);
+    step(executor, warp, trace);
     end_batch(executor, warp, trace, choose_stop(executor, warp));
 }

@@ -19,6 +19,7 @@ libcore_a_SOURCES += isa/exec/barrier.c
 libcore_a_SOURCES += isa/exec/block.c
 libcore_a_SOURCES += isa/exec/bounds.c isa/exec/bounds.h
 libcore_a_SOURCES += isa/exec/calls.c
+libcore_a_SOURCES += isa/exec/chains.c
 libcore_a_SOURCES += isa/exec/check/cells.c
 libcore_a_SOURCES += isa/exec/check/check.c isa/exec/check/check.h
 libcore_a_SOURCES += isa/exec/check/checker.h

@@ -21,7 +21,9 @@ struct WarpSource {
     void (*take_output)(Block *block, GString *output); /* the last call for a block */
     uint64_t (*instructions)(const Executor *executor); /* run so far; only a Runner asks */
 
-    bool (*is_spent)(const Block *block); /* may be NULL */
+    /* These two may be NULL. */
+    bool (*is_spent)(const Block *block);
+    bool (*run_through)(Executor *executor, Block *block, unsigned warp, Trace *trace);
 
     /* For stuck.h, from code that has an executor of its own. */
     bool (*is_stuck)(const ExecOptions *options, Block *block, uint64_t budget);
@@ -45,6 +47,7 @@ static inline const WarpSource *launch_source(const Launch *launch)
                                          block_take_output,
                                          executor_instructions,
                                          .is_spent = block_is_spent,
+                                         .run_through = warp_run_through,
                                          .explain_stop = block_explain_stop};
     return launch->source ?: launch->code->source ?: &execution;
 }

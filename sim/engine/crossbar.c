@@ -11,7 +11,7 @@ typedef struct Inlet {
 } Inlet;
 
 typedef struct {
-    Inlet *first, *last;
+    Inlet *first, **end;
 } Leaving;
 
 struct Crossbar {
@@ -35,6 +35,8 @@ Crossbar *crossbar_new(L2 *l2, const Arch *arch, Cycle window)
         Tick *ring = crossbar->taken + sm * words;
         crossbar->inlets[sm] = (Inlet){.taken = ring, .end = ring + words, .oldest = ring};
     }
+    for (Leaving *leaving = crossbar->leaving; leaving < crossbar->leaving + window; leaving++)
+        leaving->end = &leaving->first;
     return crossbar;
 }
 
@@ -71,8 +73,8 @@ static inline void line_up(Crossbar *crossbar, Inlet *inlet, Cycle start)
     }
     prefetch_requests(crossbar->l2, port);
     Leaving *leaving = &crossbar->leaving[request->sent - start];
-    *(leaving->first ? &leaving->last->next : &leaving->first) = inlet;
-    leaving->last = inlet;
+    *leaving->end = inlet;
+    leaving->end = &inlet->next;
     inlet->next = NULL;
 }
 
@@ -114,6 +116,7 @@ void crossbar_carry(Crossbar *crossbar, Cycle start)
         while (leaving->first) {
             Inlet *inlet = leaving->first;
             leaving->first = inlet->next;
+            leaving->end = inlet->next ? leaving->end : &leaving->first;
             carry(crossbar, inlet);
             line_up(crossbar, inlet, start);
         }

@@ -30,9 +30,12 @@ void plan_running_ahead(SmPlan *plan)
 }
 
 /* Drops the words that the warp has issued, and reserves `more`. */
-static void reserve_words(Sm *sm, WarpSlot *warp, uint32_t more)
+static inline void reserve_words(Sm *sm, WarpSlot *warp, uint32_t more)
 {
     PackedTrace *packed = &warp->packed;
+    if (warp->cursor == packed->words && packed->length &&
+        packed->length + more <= packed->capacity)
+        return;
     const size_t issued = packed->length ? warp->cursor - packed->words : 0;
     const size_t in_segment = packed->length ? warp->end - warp->cursor : 0;
     packed->length -= issued;
@@ -74,9 +77,12 @@ static void run_to_barrier(Sm *sm, WarpSlot *warp)
     host_prefetch_bytes(warp->packed.words + warp->packed.length, PACKED_AHEAD);
     do {
         trace->enough_accesses = warp->packed.enough_accesses;
-        const bool arrives = ptx_warp->stop == STOP_ORDERED;
+        bool arrives = ptx_warp->stop == STOP_ORDERED;
         if (arrives)
             worker->source->step(worker->executor, block->block, ptx_warp->index, sm->now, trace);
+        else if (worker->source->run_through)
+            arrives =
+                worker->source->run_through(worker->executor, block->block, ptx_warp->index, trace);
         else
             worker->source->run(worker->executor, block->block, ptx_warp->index, trace);
         note_stop(sm, ptx_warp, trace);

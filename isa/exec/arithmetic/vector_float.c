@@ -44,18 +44,18 @@ __attribute__((noinline)) static const Action *make_canonical(const Action *acti
 /* Most of a GEMM. A sum that the next action adds to stays in the host's registers. Any NaN gives a
  * NaN, so their bits are put right only after the whole chain, if a sum of the results' products
  * shows that there may be one. */
-static const Action *mad_of_registers(const Action *action, Warp *warp, uint32_t lanes)
+ALWAYS_INLINE const Action *chain_of_mads(const Action *action, Warp *warp, bool of_registers)
 {
-    if (lanes != ALL_LANES || PART_LANES == 4)
-        return mad_handler(action, warp, lanes);
+#define SOURCE(i) \
+    (of_registers ? register_row(warp, action->src[i]) : source_row(warp, action->src[i]))
     const Action *first = action;
     Floats sum[PARTS] = {0}, witness[2] = {floats_of(1), floats_of(1)};
     OperandRef held = 0;
     do {
-        const Row *a = register_row(warp, action->src[0]), *b = register_row(warp, action->src[1]);
+        const Row *a = SOURCE(0), *b = SOURCE(1);
         if (action->src[2] != held)
             FOR_EACH_PART (part)
-                sum[part] = (Floats)register_row(warp, action->src[2])->part[part];
+                sum[part] = (Floats)SOURCE(2)->part[part];
         FOR_EACH_PART (part)
             sum[part] = floats_fma((Floats)a->part[part], (Floats)b->part[part], sum[part]);
         UNROLLED for (unsigned pair = 0; pair < PARTS / 2; pair++) witness[pair % 2] =
@@ -67,9 +67,22 @@ static const Action *mad_of_registers(const Action *action, Warp *warp, uint32_t
     if (G_UNLIKELY(truth_to_lanes(floats_nan(witness[0] + witness[1]), 0)))
         return make_canonical(first, action, warp);
     return action;
+#undef SOURCE
 }
 
-static const Routine register_mad = {mad_of_registers, mad_rows};
+static const Action *mad_of_registers(const Action *action, Warp *warp, uint32_t lanes)
+{
+    return lanes == ALL_LANES && PART_LANES > 4 ? chain_of_mads(action, warp, true)
+                                                : mad_handler(action, warp, lanes);
+}
+
+static const Action *mad_of_any(const Action *action, Warp *warp, uint32_t lanes)
+{
+    return lanes == ALL_LANES && PART_LANES > 4 ? chain_of_mads(action, warp, false)
+                                                : mad_handler(action, warp, lanes);
+}
+
+static const Routine register_mad = {mad_of_registers, mad_rows}, any_mad = {mad_of_any, mad_rows};
 
 static bool has_plain_registers(const Inst *inst)
 {
@@ -319,6 +332,7 @@ const Match VECTORIZED(float_matches)[] = {
     ROUNDED(OP_ADD, &add),
     ROUNDED(OP_MUL, &mul),
     {OP_MAD, OF(F32), &register_mad, .accepts = has_plain_registers},
+    {OP_MAD, OF(F32), &any_mad, .accepts = has_no_modifiers},
     ROUNDED(OP_MAD, &mad),
     {OP_DIV, OF(F32), .routine = &divide},
     {OP_DIV, OF(F32), &divide_flushing, .flags = FLAG_FTZ},
