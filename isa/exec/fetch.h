@@ -59,22 +59,29 @@ ALWAYS_INLINE void fetch_shape(const Pattern *pattern, const uint8_t *host, Shap
     }
 }
 
+/* Has `with(constant)` done for the constant that `shape` is, so that each is compiled apart. */
+#define FOR_SHAPE(shape, with) \
+    do { \
+        if (HAS_PERMUTES && (shape) == SHAPE_ONE_WINDOW) \
+            with(SHAPE_ONE_WINDOW); \
+        else if (HAS_PERMUTES && (shape) == SHAPE_PART_BROADCAST) \
+            with(SHAPE_PART_BROADCAST); \
+        else if ((shape) == SHAPE_BROADCAST) \
+            with(SHAPE_BROADCAST); \
+        else if ((shape) == SHAPE_DENSE) \
+            with(SHAPE_DENSE); \
+        else if (HAS_PERMUTES && (shape) == SHAPE_TWO_WINDOWS) \
+            with(SHAPE_TWO_WINDOWS); \
+        else if (HAS_PERMUTES && (shape) == SHAPE_FOUR_WINDOWS) \
+            with(SHAPE_FOUR_WINDOWS); \
+        else \
+            with(SHAPE_SCATTERED); \
+    } while (0)
+
 ALWAYS_INLINE void fetch(const Pattern *pattern, const uint8_t *host, unsigned count,
                          Row *const *rows, uint32_t lanes)
 {
-    const Shape shape = pattern->shape;
-    if (HAS_PERMUTES && shape == SHAPE_ONE_WINDOW)
-        fetch_shape(pattern, host, SHAPE_ONE_WINDOW, count, rows, lanes);
-    else if (HAS_PERMUTES && shape == SHAPE_PART_BROADCAST)
-        fetch_shape(pattern, host, SHAPE_PART_BROADCAST, count, rows, lanes);
-    else if (shape == SHAPE_BROADCAST)
-        fetch_shape(pattern, host, SHAPE_BROADCAST, count, rows, lanes);
-    else if (shape == SHAPE_DENSE)
-        fetch_shape(pattern, host, SHAPE_DENSE, count, rows, lanes);
-    else if (HAS_PERMUTES && shape == SHAPE_TWO_WINDOWS)
-        fetch_shape(pattern, host, SHAPE_TWO_WINDOWS, count, rows, lanes);
-    else if (HAS_PERMUTES && shape == SHAPE_FOUR_WINDOWS)
-        fetch_shape(pattern, host, SHAPE_FOUR_WINDOWS, count, rows, lanes);
-    else
-        fetch_shape(pattern, host, SHAPE_SCATTERED, count, rows, lanes);
+#define FETCH(shape) fetch_shape(pattern, host, shape, count, rows, lanes)
+    FOR_SHAPE(pattern->shape, FETCH);
+#undef FETCH
 }

@@ -50,6 +50,31 @@ ALWAYS_INLINE const Action *load_words(const Action *action, Warp *warp, uint32_
     return action;
 }
 
+/* The loads of shared memory that follow `action` in its chain and differ from it only in their
+ * offsets, as in an unrolled loop. Returns the last that it has run. */
+ALWAYS_INLINE const Action *load_siblings(const Action *action, Warp *warp,
+                                          const Translation *first, Shape shape, unsigned count)
+{
+    const MemoryOp *memop = action->detail, *leader = memop->address_from ?: memop;
+    const Pattern *pattern = first->pattern;
+    const int64_t origin = (int64_t)first->base - memop->offset;
+    const int64_t lowest = SHARED_START - pattern->low;
+    const int64_t highest = (int64_t)warp->block->shared_end - pattern->high - 4 * (int64_t)count;
+    const uint8_t *shared = warp->block->shared;
+    for (int64_t address = (int64_t)first->base;; action++) {
+        trace_access(warp, pattern, SPACE_SHARED, address, 4 * count);
+        Row *rows[MAX_WORDS];
+        UNROLLED for (unsigned word = 0; word < count; word++) rows[word] =
+            register_row(warp, memop->words[word]);
+        fetch_shape(pattern, shared + address, shape, count, rows, ALL_LANES);
+        if (!action->chained || (memop = action[1].detail)->address_from != leader)
+            return action;
+        address = origin + memop->offset;
+        if (G_UNLIKELY(address < lowest || address > highest || address & (4 * count - 1)))
+            return action;
+    }
+}
+
 /* Nearly all loads have all their lanes and are like their last, and are much shorter for knowing
  * it. The others go on in `any`. */
 ALWAYS_INLINE const Action *load_as_before(const Action *action, Warp *warp, Space space,
@@ -63,9 +88,14 @@ ALWAYS_INLINE const Action *load_as_before(const Action *action, Warp *warp, Spa
                         write_log_spans(warp->block->log, to.host + to.pattern->low,
                                         to.host + to.pattern->high + 4 * count))))
             return any(action, warp, ALL_LANES);
+        if (space == SPACE_SHARED) {
+#define SIBLINGS(shape) action = load_siblings(action, warp, &to, shape, count)
+            FOR_SHAPE(to.pattern->shape, SIBLINGS);
+#undef SIBLINGS
+            continue;
+        }
         trace_translation(&to, warp, 4 * count);
-        if (space == SPACE_GLOBAL)
-            prefetch_ahead(memop, &to);
+        prefetch_ahead(memop, &to);
         Row *rows[MAX_WORDS];
         UNROLLED for (unsigned word = 0; word < count; word++) rows[word] =
             register_row(warp, memop->words[word]);

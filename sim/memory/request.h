@@ -61,7 +61,8 @@ static inline bool packets_are_even(AtomicPackets atomic)
 
 static inline unsigned sector_count(unsigned sectors)
 {
-    return 0x4332322132212110U >> 4 * sectors & 15;
+    static const uint8_t counts[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    return counts[sectors];
 }
 
 /* Those of which all bytes are written. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/memory/hash.h"
+
 enum { MOST_BANKS = 1024, MOST_WORDS = 32 * WARP_LANES };
 
 Banks shared_banks(const Arch *arch)
@@ -68,8 +70,41 @@ static unsigned phase_wavefronts(const Banks *banks, const LaneAddresses *access
     return most;
 }
 
+/* The same for lanes of at most a word, in 32 banks of a word each. */
+static unsigned word_wavefronts(const LaneAddresses *access, uint32_t lanes, bool shares_words)
+{
+    enum { BANKS = 32, HASHES = 256 };
+    uint8_t depths[BANKS] = {0}, seen[HASHES] = {0}; /* open hashing: a lane, plus one */
+    unsigned most = 0;
+    for (; lanes; lanes &= lanes - 1) {
+        const unsigned lane = __builtin_ctz(lanes);
+        const uint64_t word = access->address[lane] / 4;
+        if (shares_words) {
+            unsigned at = scale_below((uint32_t)word * 0x9E3779B1U, HASHES);
+            while (seen[at] && access->address[seen[at] - 1] / 4 != word)
+                at = (at + 1) % HASHES;
+            if (seen[at])
+                continue;
+            seen[at] = lane + 1;
+        }
+        const unsigned depth = ++depths[word % BANKS];
+        most = MAX(most, depth);
+    }
+    return most;
+}
+
+static bool is_within_words(const Banks *banks, const LaneAddresses *access)
+{
+    uint64_t all = 0;
+    for (unsigned lane = 0; lane < WARP_LANES; lane++)
+        all |= access->address[lane];
+    return banks->count == 32 && banks->width == 4 && all % 4 + access->bytes <= 4;
+}
+
 unsigned bank_wavefronts(const Banks *banks, const LaneAddresses *access, BankedAccess kind)
 {
+    if (is_within_words(banks, access))
+        return word_wavefronts(access, access->lanes, kind < BANKED_ATOMIC);
     uint32_t phases[WARP_LANES];
     const unsigned count = bank_phases(banks, access, kind, phases);
     unsigned wavefronts = 0;

@@ -79,11 +79,22 @@ __attribute__((noinline)) static void refill(Sm *sm, WarpSlot *warp)
     update_pause(sm);
 }
 
+ALWAYS_INLINE void pass_shared(Sm *sm, WarpSlot *warp, const IssueGroup *group, Cycle now)
+{
+    const unsigned cycles = next_access(warp).cycles;
+    host_prefetch_ahead(++warp->cursor, HOST_LINE);
+    lsu_pass(&sm->lsu, warp, group, cycles, sm->lsu.shared_latency, now);
+}
+
 /* After take_issue_slots, for any issue group. True if all that is left is offer_plain. */
 ALWAYS_INLINE bool finish_issue(Sm *sm, WarpSlot *warp, Cycle now)
 {
     const IssueGroup *group = warp->group;
-    if (group->kind != ISSUE_MATH) {
+    if (group->kind == ISSUE_ACCESS && next_access(warp).route == ROUTE_SHARED) {
+        pass_shared(sm, warp, group, now);
+    } else if (group->kind == ISSUE_ACCESS && next_access(warp).route > ROUTE_CONSTANT) {
+        l1_access(sm, warp, group, take_access(warp), now);
+    } else if (group->kind != ISSUE_MATH) {
         start_group(sm, warp, group, now);
         if (G_UNLIKELY(sm->timers.count || sm->fault))
             update_pause(sm);
@@ -136,9 +147,7 @@ ALWAYS_INLINE void issue_group(Sm *sm, Scheduler *scheduler, WarpSlot *warp, Cyc
     if (group->way == WAY_MATH) {
         warp->group = ++group;
     } else if (group->way == WAY_ACCESS && next_access(warp).route == ROUTE_SHARED) {
-        const unsigned cycles = next_access(warp).cycles;
-        host_prefetch_ahead(++warp->cursor, HOST_LINE);
-        lsu_pass(&sm->lsu, warp, group, cycles, sm->lsu.shared_latency, now);
+        pass_shared(sm, warp, group, now);
         warp->group = ++group;
     } else if (finish_issue(sm, warp, now)) {
         group = warp->group;

@@ -213,6 +213,7 @@ ALWAYS_INLINE Looked look_up_lines(Sm *sm, const IssueGroup *group, LineWalk wal
                                    bool usual, Credits *credits, const PipeTime *turn)
 {
     Looked looked = {0};
+    unsigned wanted = 0;
     Counters *counters = &sm->worker->tally.counters;
     if (cached && walk.left > LINES_AHEAD)
         prefetch_sets(sm, walk);
@@ -222,13 +223,15 @@ ALWAYS_INLINE Looked look_up_lines(Sm *sm, const IssueGroup *group, LineWalk wal
         const unsigned missing = cached ? look_up(sm, use_l1(sm, line, group, usual), sectors,
                                                   &looked.joined, turn->start)
                                         : sectors;
-        counters->l1_sectors += sector_count(sectors);
-        counters->l1_hit_sectors += sector_count(sectors & ~missing);
+        wanted += sector_count(sectors);
         if (!missing)
             continue;
+        counters->l1_hit_sectors -= sector_count(sectors & missing);
         port_send_read(&sm->port, line, missing, next_waiter(&sm->waiters), turn->charged, credits);
         looked.requests++;
     }
+    counters->l1_sectors += wanted;
+    counters->l1_hit_sectors += wanted;
     return looked;
 }
 

@@ -132,6 +132,14 @@ static inline AccessWord next_access(const WarpSlot *warp)
     return word;
 }
 
+/* Moves on past that access, whose lines follow its word. */
+static inline const AccessWord *take_access(WarpSlot *warp)
+{
+    const AccessWord *word = (const AccessWord *)warp->cursor;
+    warp->cursor += 1 + access_tail_words(*word);
+    return word;
+}
+
 static inline void warp_hold(WarpSlot *warp, Cycle until, Stall reason)
 {
     if (until > warp->free && (!warp->reason || until > warp->not_before)) {

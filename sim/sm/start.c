@@ -22,8 +22,7 @@ __attribute__((noinline)) static void issue_near_access(Sm *sm, WarpSlot *warp,
 
 static void issue_access(Sm *sm, WarpSlot *warp, const IssueGroup *group, Cycle now)
 {
-    const AccessWord *word = (const AccessWord *)warp->cursor;
-    warp->cursor += 1 + access_tail_words(*word);
+    const AccessWord *word = take_access(warp);
     if (word->route > ROUTE_CONSTANT)
         l1_access(sm, warp, group, word, now);
     else

@@ -229,20 +229,50 @@ ALWAYS_INLINE Longs with_payload(Doubles result, Doubles a, Doubles b, Doubles c
     return (Longs)doubles_select(doubles_nan(result), (Doubles)((Longs)nan | F64_QUIET), result);
 }
 
+/* As split and join, but the lanes lie in whichever order the host is fastest at. */
+ALWAYS_INLINE Split apart(Words low, Words high)
+{
+#if defined(PATH_AVX2)
+    return (Split){(Longs)_mm256_unpacklo_epi32((__m256i)low, (__m256i)high),
+                   (Longs)_mm256_unpackhi_epi32((__m256i)low, (__m256i)high)};
+#else
+    return split(low, high);
+#endif
+}
+
+ALWAYS_INLINE Pair together(Longs even, Longs odd)
+{
+#if defined(PATH_AVX2)
+    return (Pair){(Words)_mm256_shuffle_ps((__m256)even, (__m256)odd, 0x88),
+                  (Words)_mm256_shuffle_ps((__m256)even, (__m256)odd, 0xDD)};
+#else
+    return join(even, odd);
+#endif
+}
+
+ALWAYS_INLINE bool either_is_nan(Doubles a, Doubles b)
+{
+#if defined(PATH_AVX2)
+    return _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_UNORD_Q));
+#else
+    return truth_to_lanes((Ints)(doubles_nan(a) | doubles_nan(b)), 0);
+#endif
+}
+
 /* Followed by a function of the doubles a, b and c. */
 #define ON_DOUBLES(name, sources) \
     ALWAYS_INLINE Doubles name##_of(Doubles a, Doubles b, Doubles c); \
     ALWAYS_INLINE Pair name##_part(Part in) \
     { \
-        Split none = {0}, a = split(in.a, in.a_high); \
-        Split b = (sources) > 1 ? split(in.b, in.b_high) : none; \
-        Split c = (sources) > 2 ? split(in.c, in.c_high) : none; \
+        Split none = {0}, a = apart(in.a, in.a_high); \
+        Split b = (sources) > 1 ? apart(in.b, in.b_high) : none; \
+        Split c = (sources) > 2 ? apart(in.c, in.c_high) : none; \
         Doubles even = name##_of((Doubles)a.even, (Doubles)b.even, (Doubles)c.even); \
         Doubles odd = name##_of((Doubles)a.odd, (Doubles)b.odd, (Doubles)c.odd); \
-        if (G_LIKELY(!truth_to_lanes((Ints)(doubles_nan(even) | doubles_nan(odd)), 0))) \
-            return join((Longs)even, (Longs)odd); \
-        return join(with_payload(even, (Doubles)a.even, (Doubles)b.even, (Doubles)c.even), \
-                    with_payload(odd, (Doubles)a.odd, (Doubles)b.odd, (Doubles)c.odd)); \
+        if (G_LIKELY(!either_is_nan(even, odd))) \
+            return together((Longs)even, (Longs)odd); \
+        return together(with_payload(even, (Doubles)a.even, (Doubles)b.even, (Doubles)c.even), \
+                        with_payload(odd, (Doubles)a.odd, (Doubles)b.odd, (Doubles)c.odd)); \
     } \
     ALWAYS_INLINE Doubles name##_of(Doubles a, G_GNUC_UNUSED Doubles b, G_GNUC_UNUSED Doubles c)
 
