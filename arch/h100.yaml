@@ -95,23 +95,24 @@ barrier:
 
 fence:
   block_latency: {value: 12 cycles, basis: measured, source: calibrate}
-  gpu_latency: {value: 223 cycles, basis: measured, source: calibrate}
+  gpu_latency: {value: 201 cycles, basis: measured, source: calibrate}
 
 fetch:
-  near_size: {value: 5.5 KiB, basis: measured, source: probes}
-  jump_latency: {value: 12 cycles, basis: measured, source: probes}
-  ahead: {value: 16 instructions, basis: measured, source: probes}
+  near_size: {value: 5632 B, basis: measured, source: probes}
+  jump_latency: {value: 12 cycles, basis: measured, source: calibrate}
+  ahead: {value: 17 instructions, basis: measured, source: calibrate}
   size: {value: 34 KiB, basis: measured, source: calibrate}
   line_cycles: {value: 18 cycles, basis: measured, source: calibrate}
   group_size: {value: 128 KiB, basis: measured, source: probes}
-  group_cycles: {value: 1.35 cycles, basis: measured, source: probes}
-  far_line_cycles: {value: 41 cycles, basis: measured, source: probes}
+  group_cycles: {value: 1.35 cycles, basis: measured, source: calibrate}
+  far_line_cycles: {value: 44 cycles, basis: measured, source: calibrate}
 
 constant:
   size: {value: 2 KiB, basis: measured, source: calibrate}
+  ways: {value: 4 ways, basis: measured, source: probes}
   latency: {value: 28 cycles, basis: measured, source: calibrate}
   interval: {value: 2 cycles, basis: measured, source: calibrate}
-  replay_latency: {value: 11 cycles, basis: measured, source: probes}
+  replay_latency: {value: 11 cycles, basis: measured, source: calibrate}
   issue_interval: {value: 1 cycles, basis: published, source: stall counts in SASS}
   miss_latency: {value: 71 cycles, basis: measured, source: calibrate}
   first_latency: {value: 235 cycles, basis: measured, source: calibrate}
@@ -150,7 +151,7 @@ l1:
   width: {value: 128 B, basis: measured, source: micro}
   tags: {value: 4 lines, basis: measured, source: calibrate}
   request_queue: {value: 4 requests, basis: measured, source: probes}
-  store_cycles: {value: 2 cycles, basis: measured, source: probes}
+  store_cycles: {value: 1 cycles, basis: measured, source: calibrate}
   lanes: {value: 32 lanes, basis: guessed, source: our estimate}
   fetch: {value: 32 B, basis: measured, source: micro}
 
@@ -217,7 +218,7 @@ dram:
   batch_time: {value: 56.4 ns, basis: measured, source: calibrate}
   activate_interval: {value: 5.1 ns, basis: measured, source: calibrate}
   row_time: {value: 0.579 ns, basis: measured, source: calibrate}
-  write_batch: {value: 8 KiB, basis: guessed, source: cases}
+  write_batch: {value: 8 KiB, basis: measured, source: micro}
   turnaround: {value: 68.8 ns, basis: measured, source: calibrate}
   refresh_interval: {value: 1.95 us, basis: measured, source: micro}
   refresh_time: {value: 224 ns, basis: measured, source: calibrate}
@@ -225,6 +226,7 @@ dram:
 dispatch:
   interval: {value: 0.6 ns, basis: measured, source: calibrate}
   round_robin: {value: false, basis: guessed, source: any SM with room takes the next block}
+  refill_share: {value: 0.33, basis: measured, source: probes}
   latency: {value: 283 cycles, basis: measured, source: calibrate}
   drain_latency: {value: 4 cycles, basis: measured, source: calibrate}
   warp_cycles: {value: 2 cycles, basis: measured, source: calibrate}
@@ -266,16 +268,15 @@ tensor:
   memory_latency: {value: 30 cycles, basis: guessed, source: our estimate}
   clock: {value: 1.815 GHz, basis: measured, source: calibrate}
   loaded_clock: {value: 1.7 GHz, basis: measured, source: calibrate}
-  unthrottled_share: {value: 0.2, basis: guessed, source: cases}
+  unthrottled_share: {value: 0.2, basis: measured, source: calibrate}
 
 tma:
-  latency: {value: 9 cycles, basis: measured, source: calibrate}
+  latency: {value: 2 cycles, basis: measured, source: calibrate}
   map_latency: {value: 17 cycles, basis: measured, source: calibrate}
   line_cycles: {value: 1.14 cycles, basis: measured, source: micro}
 
 sources:
   calibrate: Solved by warpglass calibrate from the microbenchmark of that name
-  cases: Chosen to fit the counters and times of the kernels in validate/corpus
   counters: "Nsight Compute's counters for the kernels in validate/corpus"
   driver: "The CUDA driver's description of the device"
   guide: "NVIDIA, CUDA Programming Guide, compute capabilities"

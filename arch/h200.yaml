@@ -4,7 +4,7 @@ rests_on: "Measured on an H200; about 4% mean error on the kernels it was develo
 base: h100
 
 fence:
-  gpu_latency: {value: 114 cycles, basis: measured, source: calibrate}
+  gpu_latency: {value: 103 cycles, basis: measured, source: calibrate}
 
 link:
   read_width: {value: 118 bytes a cycle, basis: measured, source: calibrate}
@@ -18,6 +18,7 @@ l2:
   atomic_cycles: {value: 1.14 L2 cycles, basis: measured, source: calibrate}
   float_atomic_cycles: {value: 2.75 L2 cycles, basis: measured, source: calibrate}
   spread: {value: 46 cycles, basis: measured, source: calibrate}
+  far_latency: {value: 206 cycles, basis: measured, source: calibrate}
   fabric_bandwidth: {value: 1.39 TB/s, basis: measured, source: calibrate}
   fabric_mask: {value: 0.725 sectors, basis: measured, source: calibrate}
 
@@ -50,7 +51,7 @@ tensor:
   loaded_clock: {value: 1.66 GHz, basis: measured, source: calibrate}
 
 tma:
-  latency: {value: 14 cycles, basis: measured, source: calibrate}
+  latency: {value: 7 cycles, basis: measured, source: calibrate}
   map_latency: {value: 0 cycles, basis: measured, source: calibrate}
 
 sources:

@@ -153,6 +153,7 @@ dram:
   activate_interval: {value: 4ns, basis: guessed, source: usual for HBM2}
 
 dispatch:
+  refill_share: {value: 1, basis: guessed, source: none is documented}
   interval: {value: 1.2ns, basis: published, source: gpu_benches}
   latency: {value: 180, basis: published, source: fitted}
   drain_latency: {value: 365, basis: published, source: fitted}

@@ -160,6 +160,7 @@ dram:
   interleave: {value: 256B, basis: published, source: rocm_profiler}
 
 dispatch:
+  refill_share: {value: 1, basis: guessed, source: none is documented}
   interval: {value: 0.49ns, basis: published, source: mgpusim}
   round_robin: {value: true, basis: published, source: amd_guide}
   latency: {value: 130, basis: published, source: fitted}

@@ -15,6 +15,7 @@ typedef struct {
     WriteLog *log;
     Ring starts;
     Cycle now, stride_end, end;
+    uint32_t refills; /* blocks that it may still be given ahead of others that wait */
     uint32_t turn;    /* the next SM to take the stride */
     Cycle next_event; /* as of the last cluster_update */
 } Cluster;

@@ -7,6 +7,8 @@ void dispatcher_init(Dispatcher *dispatcher, const SmPlan *plan, const Topology 
         .total = dim3_volume(plan->launch->grid) / together,
         .interval = together * to_ticks(plan->arch->dispatch_interval * plan->clock_hz),
         .latency = plan->arch->dispatch_latency,
+        .block_slots = plan->block_slots,
+        .refill_share = plan->arch->dispatch_refill_share,
         .dies = plan->arch->dispatch_round_robin && topology->group_count <= MOST_DIES ? topology
                                                                                        : NULL,
     };
@@ -15,6 +17,7 @@ void dispatcher_init(Dispatcher *dispatcher, const SmPlan *plan, const Topology 
 typedef struct {
     uint32_t cluster, free_slots;
     Cycle since;
+    bool refilling;
 } Candidate;
 
 static Candidate candidate(const Dispatcher *dispatcher, const Cluster *clusters, uint32_t index)
@@ -22,22 +25,38 @@ static Candidate candidate(const Dispatcher *dispatcher, const Cluster *clusters
     const Cluster *cluster = &clusters[index];
     const bool sated = dispatcher->most_each && cluster->starts.tail >= dispatcher->most_each;
     return (Candidate){index, ring_length(&cluster->sms[0]->vacancies),
-                       sated ? NEVER : cluster_vacancy(cluster)};
+                       sated ? NEVER : cluster_vacancy(cluster), cluster->refills};
 }
 
 /* Of those that have a free slot soonest, the one with most, and then the one that has waited
  * longest. */
-static Candidate *choose(Candidate *candidates, uint32_t count, Cycle now)
+static bool goes_before(const Candidate *a, const Candidate *b, Cycle now)
+{
+    const Cycle a_at = later(a->since, now), b_at = later(b->since, now);
+    return a_at != b_at                     ? a_at < b_at
+           : a->free_slots != b->free_slots ? a->free_slots > b->free_slots
+                                            : a->since < b->since;
+}
+
+static Candidate *choose(Candidate *candidates, uint32_t count, bool only_refilling, Cycle now)
 {
     Candidate *best = candidates;
-    for (Candidate *other = candidates + 1; other < candidates + count; other++) {
-        const Cycle at = later(other->since, now), best_at = later(best->since, now);
-        if (at != best_at                           ? at < best_at
-            : other->free_slots != best->free_slots ? other->free_slots > best->free_slots
-                                                    : other->since < best->since)
+    while (only_refilling && !best->refilling)
+        best++;
+    for (Candidate *other = best + 1; other < candidates + count; other++)
+        if ((other->refilling || !only_refilling) && goes_before(other, best, now))
             best = other;
-    }
     return best;
+}
+
+/* A cluster that was just given a block goes on being refilled while more of its blocks have ended.
+ */
+static void note_refill(Dispatcher *dispatcher, Cluster *cluster, Cycle next_vacancy, Cycle now)
+{
+    dispatcher->refilling -= cluster->refills != 0;
+    const bool more_ended = next_vacancy && next_vacancy <= now;
+    cluster->refills = more_ended ? (cluster->refills ?: dispatcher->block_slots) - 1 : 0;
+    dispatcher->refilling += cluster->refills != 0;
 }
 
 /* Of n dies, each has every nth block. One that has run out helps the next, which hardware does not
@@ -65,7 +84,9 @@ Cycle dispatch(Dispatcher *dispatcher, Cluster *clusters, uint32_t count, Cycle 
         waiting += candidates[waiting].since != NEVER;
     }
     while (waiting && dispatcher->next < dispatcher->total) {
-        Candidate *best = choose(candidates, waiting, dispatcher->free / TICKS_PER_CYCLE);
+        Candidate *best =
+            choose(candidates, waiting, dispatcher->refilling >= dispatcher->refill_share * count,
+                   dispatcher->free / TICKS_PER_CYCLE);
         const Cycle now = later(best->since, dispatcher->free / TICKS_PER_CYCLE);
         if (now >= end)
             return now;
@@ -75,6 +96,8 @@ Cycle dispatch(Dispatcher *dispatcher, Cluster *clusters, uint32_t count, Cycle 
         if (dispatcher->times)
             dispatcher->times[turn] = now;
         cluster_assign(&clusters[best->cluster], (Start){now + dispatcher->latency, index});
+        note_refill(dispatcher, &clusters[best->cluster],
+                    candidate(dispatcher, clusters, best->cluster).since, now);
         *best = candidate(dispatcher, clusters, best->cluster);
         if (best->since == NEVER)
             *best = candidates[--waiting];

@@ -1,4 +1,6 @@
-/* Hands out the grid's blocks, in order and at a limited rate, to the SM with most free slots. */
+/* Hands out the grid's blocks, in order and at a limited rate, to the SM with most free slots.
+ * Where many blocks end at once, it hears of them from a few SMs at a time, and fills those first.
+ */
 #pragma once
 
 #include "sim/engine/cluster.h"
@@ -13,6 +15,9 @@ typedef struct {
     uint64_t most_each;    /* blocks that one cluster is given; 0 for any number */
     Tick free, interval;
     Cycle latency;
+    uint32_t block_slots;
+    uint32_t refilling; /* clusters that have `refills` */
+    double refill_share;
     const Topology *dies;      /* with dispatch.round_robin; else NULL */
     uint64_t taken[MOST_DIES]; /* of each one's turns */
 } Dispatcher;

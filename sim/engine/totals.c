@@ -46,6 +46,15 @@ static uint32_t exit_from(const Code *code, uint32_t pc)
     return pc;
 }
 
+/* The profiler shows a warp that waits for its wgmma at the instruction that says so. */
+static uint32_t place_of_stall(const Code *code, uint32_t pc, Stall stall)
+{
+    if (stall == STALL_DRAIN)
+        return exit_from(code, pc);
+    return stall == STALL_TENSOR && pc && code_inst(code, pc - 1)->op == OP_WGMMA_WAIT ? pc - 1
+                                                                                       : pc;
+}
+
 static void add_waits(const IssueGroup *group, const GroupWaits *waits, InstProfile *profile)
 {
     profile->stalls[group->stall] += waits->waited;
@@ -64,8 +73,8 @@ static void add_worker(const SmProgram *program, const SmWorker *worker, Tally *
         for (unsigned stall = 0; stall < STALL_COUNT; stall++) {
             const uint64_t cycles = worker->group_stalls[i][stall];
             const uint32_t pc = program->groups[i].pc;
-            profile[stall == STALL_DRAIN && cycles ? exit_from(program->code, pc) : pc]
-                .stalls[stall] += cycles;
+            if (cycles)
+                profile[place_of_stall(program->code, pc, stall)].stalls[stall] += cycles;
         }
     }
 }

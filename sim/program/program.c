@@ -32,6 +32,11 @@ static bool is_jumped_to(const Code *code, uint32_t place)
     return false;
 }
 
+static bool passes_barrier(const Arch *arch, const Inst *inst)
+{
+    return is_fixed_arithmetic(arch, inst) && (inst->unit != UNIT_UNIFORM || inst->op != OP_MOV);
+}
+
 /* A warp goes on with arithmetic after a barrier, and waits only before whatever else comes first.
  * That arithmetic is therefore timed with the barrier's run, which ends at `end`. */
 static uint32_t deferred_until(const Arch *arch, const Code *code, uint32_t end)
@@ -42,7 +47,7 @@ static uint32_t deferred_until(const Arch *arch, const Code *code, uint32_t end)
         return end;
     uint32_t pc = end;
     for (const uint32_t limit = run_end(code, end); pc < limit; pc++)
-        if (is_timed(code_inst(code, pc)) && !is_fixed_arithmetic(arch, code_inst(code, pc)))
+        if (is_timed(code_inst(code, pc)) && !passes_barrier(arch, code_inst(code, pc)))
             break;
     return pc;
 }

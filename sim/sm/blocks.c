@@ -184,8 +184,9 @@ void warp_retire(Sm *sm, WarpSlot *warp)
         return;
     }
 
-    const Cycle drained =
-        warp->served > warp->started ? warp->served + sm->plan->arch->dispatch_drain_latency : 0;
+    const Cycle drained = warp->served > warp->started ? later(warp->served, warp->stored) +
+                                                             sm->plan->arch->dispatch_drain_latency
+                                                       : 0;
     const Cycle at = later(warp->free, drained);
     if (at > warp->free)
         sm->worker->group_stalls[warp->group->index][STALL_DRAIN] += at - warp->free;

@@ -17,13 +17,13 @@ void constants_destroy(ConstantCache *constants)
 }
 
 /* Most kernels have no constants but their parameters, so a cache is made when it is first used. */
-static CacheUse use_line(ConstantLines *lines, const Arch *arch, uint32_t line)
+static ConstantLines *made(ConstantLines *lines, const Arch *arch, unsigned ways)
 {
     if (G_UNLIKELY(!lines->filled)) {
-        cache_init(&lines->cache, arch->constant_size / CONSTANT_LINE);
+        cache_init_ways(&lines->cache, arch->constant_size / CONSTANT_LINE, ways, REPLACE_LRU);
         lines->filled = g_new0(Cycle, cache_places(&lines->cache));
     }
-    return cache_use(&lines->cache, line);
+    return lines;
 }
 
 /* Constants lie where no buffer does. */
@@ -45,19 +45,20 @@ static bool fetch_constants(Sm *sm, uint32_t line, Cycle now)
     return true;
 }
 
-/* When `line` is there, for a load that issued at `now` and looks it up at `at`. */
-static Cycle look_up(Sm *sm, ConstantLines *lines, uint32_t line, Cycle now, Cycle at,
-                     unsigned *requests)
+/* A scheduler's cache is looked up before the uniform register is added, so a table that one
+ * instruction walks has only one set. */
+static CacheUse use_uniform(Cache *cache, const Inst *inst, uint32_t line)
 {
-    const SmPlan *plan = sm->plan;
-    const CacheUse use = use_line(lines, plan->arch, line);
-    if (!use.hit) {
-        *requests += fetch_constants(sm, line, now);
-        const Tick start =
-            take_turn(&sm->constants.misses_free, now * TICKS_PER_CYCLE, plan->fetching.group_time);
-        lines->filled[use.place] = later(to_cycles(start), at) + plan->arch->constant_miss_latency;
-    }
-    return later(at, lines->filled[use.place]);
+    return cache_use_in(cache, (uint64_t)inst->offset / CONSTANT_LINE % cache->sets.value, line, 0);
+}
+
+/* When a line that missed at `at` is there. The SM's share of its group's cache is an average, so a
+ * miss from each scheduler passes at once. */
+static Cycle fill_time(Sm *sm, Cycle now, Cycle at)
+{
+    const Tick each = sm->plan->fetching.group_time, burst = sm->scheduler_count * each;
+    const Tick turn = take_turn(&sm->constants.misses_free, now * TICKS_PER_CYCLE, each);
+    return later(to_cycles(later(turn, burst) - burst), at) + sm->plan->arch->constant_miss_latency;
 }
 
 /* Loads are answered in order, so a hit waits for the latest fetch from L2 too. */
@@ -66,16 +67,24 @@ void constants_read(Sm *sm, WarpSlot *warp, const IssueGroup *group, const LineU
 {
     const Arch *arch = sm->plan->arch;
     const Inst *inst = code_inst(sm->plan->program->code, group->pc);
-    ConstantLines *cache = &sm->constants.uniform[warp->scheduler_index];
-    Cycle done = now;
-    if (!(inst->flags & FLAG_UNIFORM)) {
-        cache = &sm->constants.indexed;
-        done = take_turn(&sm->constants.free, now, (Cycle)count * arch->constant_interval);
-    }
+    const bool uniform = inst->flags & FLAG_UNIFORM;
+    ConstantLines *own =
+        uniform ? made(&sm->constants.uniform[warp->scheduler_index], arch, arch->constant_ways)
+                : made(&sm->constants.indexed, arch, CACHE_WAYS);
+    Cycle done =
+        uniform ? now : take_turn(&sm->constants.free, now, (Cycle)count * arch->constant_interval);
     unsigned requests = 0;
-    for (unsigned i = 0; i < count; i++)
-        done = look_up(sm, cache, lines[i].line, now,
-                       done + (i ? arch->constant_replay_latency : 0), &requests);
+    for (unsigned i = 0; i < count; i++) {
+        const uint32_t line = lines[i].line;
+        const CacheUse use =
+            uniform ? use_uniform(&own->cache, inst, line) : cache_use(&own->cache, line);
+        done += i ? arch->constant_replay_latency : 0;
+        if (!use.hit) {
+            requests += fetch_constants(sm, line, now);
+            own->filled[use.place] = fill_time(sm, now, done);
+        }
+        done = later(done, own->filled[use.place]);
+    }
     /* With no scoreboard to wait for, the warp stands still through a miss. */
     if (inst->control.write_scoreboard == NO_SCOREBOARD)
         warp_hold(warp, done, STALL_SHORT_SCOREBOARD);
@@ -112,15 +121,16 @@ void constants_read_scalars(Sm *sm, WarpSlot *warp, const IssueGroup *group, Acc
                      .after = arch->constant_latency + later(arch->constant_miss_latency, from_l2) -
                               from_l2,
                      .scoreboard = group->scoreboard};
+    Cache *cache = &made(&sm->constants.indexed, arch, CACHE_WAYS)->cache;
+    if (G_UNLIKELY(!sm->constants.serials))
+        sm->constants.serials = g_new0(uint32_t, cache_places(cache));
     Request *coming = NULL;
     for (unsigned i = 0; i < 2U * word.lines; i++) {
         const LineUse use = line_of(word, lines, i / 2);
         const unsigned sectors = i % 2 ? 0xC : 0x3;
         if (!(line_sectors(&use) & sectors))
             continue;
-        const CacheUse found = use_line(&sm->constants.indexed, arch, 2 * use.line + i % 2);
-        if (G_UNLIKELY(!sm->constants.serials))
-            sm->constants.serials = g_new0(uint32_t, cache_places(&sm->constants.indexed.cache));
+        const CacheUse found = cache_use(cache, 2 * use.line + i % 2);
         uint32_t *serial = &sm->constants.serials[found.place];
         if (!found.hit) {
             const Request request = {.line = use.line,

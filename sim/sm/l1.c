@@ -334,6 +334,7 @@ ALWAYS_INLINE void store(Sm *sm, WarpSlot *warp, const IssueGroup *group, const 
         lsu_hold_pipe(&sm->lsu, write_queue_add(&sm->l1.writes, &sm->port, sm->plan->arch, use,
                                                 start, written));
     }
+    warp->stored = sm->port.out_free / TICKS_PER_CYCLE;
     lsu_follow_credits(&sm->lsu, &sm->port, now);
 }
 
@@ -373,6 +374,8 @@ static void send_past_l1(Sm *sm, WarpSlot *warp, const IssueGroup *group, Access
         }
         port_send(&sm->port, request, turn.charged, &sm->port.writes);
     }
+    if (kind == REQUEST_REDUCE)
+        warp->stored = sm->port.out_free / TICKS_PER_CYCLE;
     if (kind == REQUEST_ATOMIC)
         waiter_add(sm, &waiter);
     lsu_back_up(&sm->lsu, &sm->port, now);

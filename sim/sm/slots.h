@@ -70,6 +70,7 @@ struct __attribute__((aligned(HOST_LINE))) WarpSlot {
     uint8_t open_groups[COMMIT_KINDS]; /* the open one of each ring */
     WaitCounters counters;
     Chain scalar_loads;
+    Cycle stored; /* when its writes have left the SM */
 
     /* What the end of a run, a barrier or the warp's exit needs. */
     _Alignas(HOST_LINE) const uint32_t *end; /* of the cursor's way */

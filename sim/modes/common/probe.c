@@ -59,7 +59,8 @@ static unsigned byte_count(const LineUse *line)
 }
 
 /* An atomic's line has turns in place of bytes. */
-static void charge_request(Probe *probe, const LineUse *line, unsigned sectors, Route route)
+static void charge_request(Probe *probe, const LineUse *line, unsigned sectors, Route route,
+                           Type type)
 {
     const LinkCosts *link = &probe->link_costs;
     const L2Costs *l2 = &probe->l2_costs;
@@ -79,13 +80,15 @@ static void charge_request(Probe *probe, const LineUse *line, unsigned sectors, 
         probe->write_slice_cycles += l2_write_cycles(l2, count);
         return;
     }
-    const Request request = {.kind = REQUEST_REDUCE, .atomic = atomic_packets(line, false)};
+    const Request request = {.kind = REQUEST_REDUCE,
+                             .atomic = atomic_packets(line, type == TYPE_F64)};
     probe->link_out += (double)link_request_time(link, &request) / TICKS_PER_CYCLE;
     probe->write_slice_cycles += l2_atomic_cycles(l2, request.atomic.turns);
 }
 
 /* With no sectors, it only notes that the line steers. */
-static void send(Probe *probe, const LineUse *line, unsigned sectors, Route route, bool steers)
+static void send(Probe *probe, const LineUse *line, unsigned sectors, Route route, Type type,
+                 bool steers)
 {
     const bool written = route >= ROUTE_STORE && route != ROUTE_PREFETCH;
     if (probe->warms) {
@@ -96,7 +99,7 @@ static void send(Probe *probe, const LineUse *line, unsigned sectors, Route rout
         return;
     }
     if (sectors)
-        charge_request(probe, line, sectors, route);
+        charge_request(probe, line, sectors, route, type);
     BufferUse *use = footprint_find(probe->footprint, line->line);
     if (!use)
         return;
@@ -104,7 +107,7 @@ static void send(Probe *probe, const LineUse *line, unsigned sectors, Route rout
     if (route == ROUTE_STORE)
         use->stored += byte_count(line) * probe->footprint->weight;
     else if (written)
-        use->turns += atomic_packets(line, false).turns * probe->footprint->weight;
+        use->turns += atomic_packets(line, type == TYPE_F64).turns * probe->footprint->weight;
     use->steers |= steers;
 }
 
@@ -127,7 +130,7 @@ static bool count_lines(Probe *probe, AccessWord word, const uint32_t *tail, con
         probe->tally.counters.l1_hit_sectors += sector_count(wanted & ~sectors);
         sent |= sectors != 0;
         if (sectors || steers)
-            send(probe, &line, sectors, word.route, steers);
+            send(probe, &line, sectors, word.route, inst->type, steers);
     }
     return sent;
 }
@@ -169,7 +172,8 @@ static void count_range(Probe *probe, ByteRange range, bool written, bool steers
         for (uint64_t i = at % LINE_BYTES / SECTOR_BYTES;
              i <= sooner(end - 1, at | (LINE_BYTES - 1)) % LINE_BYTES / SECTOR_BYTES; i++)
             line.bytes[i] = SECTOR_BYTES;
-        send(probe, &line, line_sectors(&line), written ? ROUTE_STORE : ROUTE_LOAD, steers);
+        send(probe, &line, line_sectors(&line), written ? ROUTE_STORE : ROUTE_LOAD, TYPE_B8,
+             steers);
         probe->tally.busy[RESOURCE_BULK_COPY] += to_ticks(probe->plan->arch->tma_line_cycles);
     }
 }
