@@ -8,8 +8,10 @@ enum { MOST_WINDOWS_AHEAD = 12 };
 void cluster_init(Cluster *cluster, const SmPlan *plan, uint32_t first_sm, uint32_t count,
                   Pool *pool)
 {
-    *cluster =
-        (Cluster){.count = count, .log = write_log_new(plan->launch->memory), .next_event = NEVER};
+    *cluster = (Cluster){.count = count,
+                         .log = write_log_new(plan->launch->memory),
+                         .next_event = NEVER,
+                         .own_event = NEVER};
     for (uint32_t i = 0; i < count; i++)
         cluster->sms[i] = sm_new(plan, first_sm + i, cluster->log, pool);
 }
@@ -121,6 +123,9 @@ static bool begin_stride(Cluster *cluster, const Window *window)
 Sm *cluster_next_sm(Cluster *cluster, const Window *window)
 {
     if (cluster->turn == cluster->count && !begin_stride(cluster, window)) {
+        cluster->own_event = NEVER;
+        for (uint32_t i = 0; i < cluster->count; i++)
+            cluster->own_event = sooner(cluster->own_event, sm_next_own_event(cluster->sms[i]));
         cluster_update(cluster);
         return NULL;
     }
@@ -131,7 +136,7 @@ Sm *cluster_next_sm(Cluster *cluster, const Window *window)
 
 void cluster_update(Cluster *cluster)
 {
-    cluster->next_event = next_start(cluster);
+    cluster->next_event = sooner(next_start(cluster), cluster->own_event);
     for (uint32_t i = 0; i < cluster->count; i++)
-        cluster->next_event = sooner(cluster->next_event, sm_next_event(cluster->sms[i]));
+        cluster->next_event = sooner(cluster->next_event, sm_next_link_event(cluster->sms[i]));
 }

@@ -17,6 +17,7 @@ typedef struct {
     Cycle now, stride_end, end;
     uint32_t refills; /* blocks that it may still be given ahead of others that wait */
     uint32_t turn;    /* the next SM to take the stride */
+    Cycle own_event;  /* see sm_next_own_event */
     Cycle next_event; /* as of the last cluster_update */
 } Cluster;
 

@@ -73,11 +73,15 @@ unsigned sm_advance_any(Sm *const *sms, unsigned count)
     }
 }
 
-Cycle sm_next_event(Sm *sm)
+Cycle sm_next_own_event(const Sm *sm)
 {
     const Cycle issue_at = choice_time(soonest_choice(sm, sm->scheduler_count));
+    return sooner(issue_at, sm->committing->len ? sm->now : agenda_next(&sm->timers, NEVER));
+}
+
+Cycle sm_next_link_event(Sm *sm)
+{
     const Cycle link = sooner(port_next_sent(&sm->port), port_next_arrival(&sm->port));
     const bool reopens = sm->lsu.credits_at == NEVER && port_credits_at(&sm->port) != NEVER;
-    const Cycle own = reopens || sm->committing->len ? sm->now : agenda_next(&sm->timers, NEVER);
-    return sooner(sooner(issue_at, link), own);
+    return reopens ? sooner(sm->now, link) : link;
 }

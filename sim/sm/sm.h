@@ -96,5 +96,6 @@ void sm_begin_advance(Sm *sm, Cycle until);
  * host is faster at a few together than at one after another. */
 unsigned sm_advance_any(Sm *const *sms, unsigned count);
 
-/* The soonest that anything happens in the SM, or NEVER. */
-Cycle sm_next_event(Sm *sm);
+/* The soonest that anything happens in the SM, or NEVER: whatever L2 does, and on its link. */
+Cycle sm_next_own_event(const Sm *sm);
+Cycle sm_next_link_event(Sm *sm);
