@@ -59,6 +59,7 @@ libcore_a_SOURCES += isa/exec/stuck.c isa/exec/stuck.h
 libcore_a_SOURCES += isa/exec/write.c isa/exec/write.h
 libcore_a_SOURCES += isa/exec/write_log.c isa/exec/write_log.h
 test_sources += tests/support/kernel_run.c
+test_sources += tests/isa/exec/chains.c
 test_sources += tests/isa/exec/check.c
 test_sources += tests/isa/exec/command_line.c
 test_sources += tests/isa/exec/divergence.c

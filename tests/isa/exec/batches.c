@@ -125,3 +125,19 @@ Test(exec_batches, atomics_get_their_results_in_the_order_of_commits)
     for (unsigned i = 0; i < 64; i++)
         cr_assert_eq(bench.rig.out[i], i ^ 32);
 }
+
+Test(exec_batches, a_block_is_spent_only_once_its_warps_have_left)
+{
+    g_auto(Bench) bench = bench_new("bar.sync 0;", 64);
+    cr_assert(warp_run_through(bench.executor, bench.blocks[0], 0, bench.trace));
+    cr_assert_eq(bench.trace->stop, STOP_BLOCKED);
+    cr_assert(warp_run_through(bench.executor, bench.blocks[0], 1, bench.trace));
+    cr_assert_eq(block_take_woken(bench.blocks[0]), 1);
+    for (unsigned warp = 0; warp < 2; warp++) {
+        cr_assert_not(warp_run_through(bench.executor, bench.blocks[0], warp, bench.trace));
+        cr_assert_eq(bench.trace->stop, STOP_EXITED);
+        cr_assert_not(block_is_spent(bench.blocks[0]));
+        warp_leave(bench.blocks[0], warp);
+    }
+    cr_assert(block_is_spent(bench.blocks[0]));
+}
