@@ -23,9 +23,9 @@ typedef enum {
 typedef enum { WAY_GENERAL, WAY_MATH, WAY_ACCESS } IssueWay;
 
 enum { GROUP_PIPES = 2, PIPE_UNUSED = INT32_MIN };
-enum {
-    BANK_CASES = 272
-}; /* the states in which reads may find a register file: see register_file.h */
+/* The states in which reads may find a register file: see sim/sm/register_file.h. */
+enum { BANK_CASES = 272 };
+
 enum { TOOK_LIGHT = 1 << BANK_SIDES * SIDE_COLLECTORS };
 
 /* Cycles of work for each pipe, and when that ends if it was idle: PIPE_UNUSED if it has none. Here

@@ -5,6 +5,7 @@
 #include "sim/sm/record.h"
 #include "sim/sm/warps.h"
 
+enum { MOST_SPARES = 16 };    /* so that no thread hoards the blocks that others make */
 enum { FIRST_ACCESSES = 16 }; /* until a trace has shown how many words an access takes */
 
 static size_t warp_slots_of(const Sm *sm)
@@ -53,8 +54,10 @@ BlockSlot *sm_claim_block(Sm *sm)
 void hand_back_block(Sm *sm, BlockSlot *block)
 {
     const WarpSource *source = sm->plan->source;
-    if (--block->executing == 0 && source->is_spent && source->is_spent(block->block))
-        g_ptr_array_add(sm->worker->spare_blocks, g_steal_pointer(&block->block));
+    GPtrArray *spares = sm->worker->spare_blocks;
+    if (--block->executing == 0 && spares->len < MOST_SPARES && source->is_spent &&
+        source->is_spent(block->block))
+        g_ptr_array_add(spares, g_steal_pointer(&block->block));
 }
 
 /* Warps are dealt round the schedulers, passing over any that is full. */

@@ -8,10 +8,10 @@ enum { MOST_BLOCK_SLOTS = 128, NO_BLOCK = UINT8_MAX };
 /* Who has an SM's slots. It lies apart from them, which are many lines of the host's cache. */
 typedef struct {
     uint32_t count, next_scheduler;
-    uint8_t *owners,
-        *numbers;    /* for each warp slot: a block slot or NO_BLOCK, and a warp of that */
-    uint8_t *by_age; /* the resident blocks' slots, the oldest first */
-    bool *in_use;    /* peers may still reach a block that has ended */
+    uint8_t *owners;  /* for each warp slot: a block slot, or NO_BLOCK */
+    uint8_t *numbers; /* and a warp of that block */
+    uint8_t *by_age;  /* the resident blocks' slots, the oldest first */
+    bool *in_use;     /* peers may still reach a block that has ended */
 } Residents;
 
 void residents_init(Sm *sm, Pool *pool);

@@ -43,7 +43,7 @@ ALWAYS_INLINE __m256i waits_until(const uint32_t *low, const uint32_t *high, __m
  * the halves of a vector, which is slow. */
 ALWAYS_INLINE __m256i slot_waits(const Scheduler *scheduler)
 {
-    const __m256i now = _mm256_broadcastd_epi32(_mm_loadu_si32(&scheduler->free));
+    const __m256i now = _mm256_set1_epi32((int)(uint32_t)scheduler->free);
     const __m256i gates = waits_until(scheduler->gates, scheduler->gates, now);
     return _mm256_max_epu16(waits_until(scheduler->ready, scheduler->ready + USUAL_SLOTS / 2, now),
                             _mm256_shuffle_epi8(gates, sixteen_at(scheduler->gate)));
@@ -73,8 +73,8 @@ ALWAYS_INLINE __m256i slot_priorities(const Scheduler *scheduler)
 ALWAYS_INLINE void begin_pick(Scheduler *scheduler)
 {
     const __m256i keys = waits_and_turns(scheduler, slot_waits(scheduler));
-    _mm_storeu_si32(&scheduler->least_key,
-                    least_of(_mm256_or_si256(keys, slot_priorities(scheduler))));
+    scheduler->least_key =
+        _mm_cvtsi128_si32(least_of(_mm256_or_si256(keys, slot_priorities(scheduler))));
 }
 
 ALWAYS_INLINE Choice choice_by_key(const Scheduler *scheduler, unsigned key, unsigned wait)

@@ -17,8 +17,7 @@ G_STATIC_ASSERT(BANK_CASES == (SIDE_COLLECTORS + 1) * (SIDE_COLLECTORS + 1) * (B
 typedef struct {
     uint8_t code;
     uint8_t long_busy[BANK_SIDES]; /* if that is LONG_BUSY */
-    uint8_t held[SHORT_BUSY + 1];  /* after so many idle cycles, so only the first is ever set: see
-                                      IssueGroup.holds */
+    uint8_t held[SHORT_BUSY + 1];  /* IssueGroup.holds, by idle cycles since: 0 after any */
 } BankState;
 
 typedef struct {
@@ -49,7 +48,6 @@ static inline BankOutcome *bank_outcome(BankTable *table, const BankState *state
                          table->after_idle[state->code][idle]];
 }
 
-/* Brings `code` and `long_busy` up to date, whether or not the table knows how. Returns the delay.
- */
+/* Updates all but `held`, whether or not the table knows how. Returns the delay. */
 unsigned take_banks(BankTable *table, BankState *state, Cycle idle, const IssueGroup *group,
                     bool follows_own);

@@ -17,9 +17,8 @@
     }
 #define ANY_RANK(both) UINT16_MAX
 
-enum {
-    NO_RANK = UINT16_MAX - LOWEST_RANK * USUAL_SLOTS
-}; /* a mask that leaves CANNOT_ISSUE last */
+/* A mask that leaves CANNOT_ISSUE last. */
+enum { NO_RANK = UINT16_MAX - LOWEST_RANK * USUAL_SLOTS };
 
 const PickConstants pick_constants = {
     .turns = TABLE(TURN),

@@ -32,6 +32,8 @@ typedef struct {
     uint8_t scoreboard;
 } Waiter;
 
+typedef enum { CHAIN_LOADS, CHAIN_SCALAR_LOADS, CHAIN_BULK } ChainKind;
+
 /* The same as it is kept, in half a line of the host's cache. */
 typedef struct {
     Cycle floor;
@@ -47,11 +49,9 @@ typedef struct {
         uint8_t scoreboard;
         uint8_t block; /* of a signal */
     };
-    uint8_t chain;
+    uint8_t chain; /* a ChainKind */
     bool signals, ended;
 } KeptWaiter;
-
-typedef enum { CHAIN_LOADS, CHAIN_SCALAR_LOADS, CHAIN_BULK } ChainKind;
 
 /* They lie in the order in which they came, which is about that in which they end. */
 typedef struct {
