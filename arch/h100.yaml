@@ -151,6 +151,7 @@ l1:
   width: {value: 128 B, basis: measured, source: micro}
   tags: {value: 4 lines, basis: measured, source: calibrate}
   request_queue: {value: 4 requests, basis: measured, source: probes}
+  miss_cycles: {value: 1 cycles, basis: measured, source: probes}
   store_cycles: {value: 1 cycles, basis: measured, source: calibrate}
   lanes: {value: 32 lanes, basis: guessed, source: our estimate}
   fetch: {value: 32 B, basis: measured, source: micro}

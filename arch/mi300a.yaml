@@ -115,6 +115,7 @@ l1:
   latency: {value: 116, basis: published, source: gpu_benches}
   width: {value: 64B, basis: published, source: gpu_benches}
   tags: {value: 1, basis: guessed, source: one line a cycle}
+  miss_cycles: {value: 0, basis: guessed, source: none is documented}
   store_cycles: {value: 0, basis: guessed, source: none is documented}
   lanes: {value: 4, basis: published, source: rocm_profiler}
   fetch: {value: 128B, basis: published, source: mt4g}

@@ -284,8 +284,9 @@ ALWAYS_INLINE void load(Sm *sm, WarpSlot *warp, const IssueGroup *group, const A
         return;
     }
     lsu_pass_on(&sm->lsu, looked.requests, word->tags);
-    if (takes_lines && has_replays(*word))
-        lsu_replay(&sm->lsu, MIN(replays_of(*word, lines), looked.requests + joined.lines));
+    if (takes_lines)
+        lsu_replay(&sm->lsu, word->cycles,
+                   MIN(replays_of(*word, lines), looked.requests + joined.lines));
     if (joined.any && port_is_answered(&sm->port, joined.serial)) {
         as_hit = later(as_hit, port_request(&sm->port, joined.serial)->answered + sm->l1.latency +
                                    word->cycles - 1);

@@ -48,7 +48,8 @@ typedef struct {
     Cycle tags_free;       /* L1's tag banks */
     uint64_t tag_cycles;   /* for which they were busy */
     uint64_t busy_cycles;  /* for which the warps have held the pipe */
-    Cycle credits_at;      /* when the link takes more requests to L2; NEVER if unknown */
+    uint64_t replayed_until; /* `busy_cycles` after the latest load that had to wait */
+    Cycle credits_at;        /* when the link takes more requests to L2; NEVER if unknown */
     Cycle result_cycles, release_latency, shared_latency; /* the keys of those names */
     QueueTimes shared_queue;
     LsuQueue queues[MOST_SCHEDULERS];
@@ -155,13 +156,15 @@ ALWAYS_INLINE PipeTime lsu_enter(Lsu *restrict lsu, WarpSlot *restrict warp,
     return (PipeTime){start, charged, last};
 }
 
-/* Lines that L1 waits for are read in the batches that the tag banks looked up, and so take `more`
- * wavefronts than they would as hits. */
-static inline void lsu_replay(Lsu *lsu, unsigned more)
+/* A load that waits for lines goes down the pipe twice. The first time costs a turn, unless it
+ * follows another such load, whose second time fills it. The second time its lines are read in the
+ * batches that the tag banks looked up, and so take `more` wavefronts than its `cycles` as hits. */
+static inline void lsu_replay(Lsu *lsu, unsigned cycles, unsigned more)
 {
-    lsu->pipe_free[lsu->l1_pipe] += more;
+    const bool filled = lsu->busy_cycles - cycles == lsu->replayed_until;
+    lsu->pipe_free[lsu->l1_pipe] += more + (filled ? 0 : lsu->arch->l1_miss_cycles);
     lsu->l1_free += more;
-    lsu->busy_cycles += more;
+    lsu->replayed_until = lsu->busy_cycles += more;
 }
 
 /* Requests leave the tag banks one a cycle, and hold those up once their queue is full. */

@@ -5,8 +5,10 @@
 #include "study/experiment.h"
 #include "tests/sim/timed.h"
 #include "tests/support/command.h"
+#include "tests/support/paths.h"
 #include "tests/support/tools.h"
 
+#define MICRO(name) SOURCE_FOLDER "/validate/corpus/micro/" name ".yaml"
 #define TWICE(statements) statements statements
 
 /* The kernel's statements run `iterations` times, counted in %r62. %rd30 and %rd31 are the thread's
@@ -41,6 +43,10 @@ static const Scene scenes[] = {
            "fma.rn.f32 %f0, %f0, %f0, %r0; ex2.approx.ftz.f32 %f0, %f0; cvt.f64.f32 %fd0, %f0;"
            "fma.rn.f64 %fd0, %fd0, %fd0, %fd0; cvt.rn.f32.f64 %f0, %fd0;"),
      .shape = {2, 512, 2}},
+    {"constant.ways", "h100", "constant.ways=8", .bundled = MICRO("constant.ways"),
+     .as_machine_code = true},
+    {"dispatch.refill_share", "h100", "sm.count=24 dispatch.interval=20ns",
+     .bundled = MICRO("dispatch.refill_share"), .as_machine_code = true},
     {"lsu.release_latency", "h100", "",
      "st.volatile.shared.u32 [%r63], %r0; mad.lo.u32 %r0, %r0, %r0, %t;", .shape = {1, 32, 4},
      .as_machine_code = true},

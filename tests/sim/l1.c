@@ -118,6 +118,20 @@ Test(sim_l1, tags_are_looked_up_beside_shared_memory_but_misses_take_the_pipe)
     cr_expect_float_eq(cycles_each(timing) / WARPS, 8 + 8, 1.6);
 }
 
+Test(sim_l1, a_load_that_waits_takes_a_turn_of_the_pipe_unless_it_follows_another)
+{
+#define MISS "ld.global.cg.u32 %r1, [%rd1];"
+    Timing timing = {
+        .declarations = ".shared .u32 word;",
+        .before = "mad.wide.u32 %rd1, %laneid, 4, %in;",
+        .repeated = MISS "ld.shared.u32 %r2, [word];",
+        .settings = SETTINGS("l1.miss_cycles=64", "l2.latency=48", "l2.spread=0", "link.spread=0"),
+        .options.warm = true};
+    cr_expect_float_eq(cycles_each(timing), 64 + 2, 1);
+    timing.repeated = MISS;
+    cr_expect_lt(cycles_each(timing), 60);
+}
+
 Test(sim_l1, a_store_s_data_holds_up_loads_that_hit)
 {
     enum { WARPS = 32, WAVEFRONTS = 3 * 8 + 4 };
@@ -126,6 +140,7 @@ Test(sim_l1, a_store_s_data_holds_up_loads_that_hit)
         .repeated =
             LOAD("%rd1") LOAD("%rd1") LOAD("%rd1") "st.global.v4.u32 [%rd2], {%t, %t, %t, %t};",
         .threads = WARPS * WARP_LANES,
+        .settings = SETTINGS("l1.store_cycles=2"),
         .options.warm = true};
     cr_expect_float_eq(cycles_each(timing) / WARPS, WAVEFRONTS + 4 * 2, 1);
 }

@@ -89,6 +89,7 @@ static const struct {
     {"link.read_width", WARM},
     {"link.write_width", WARM},
     {"l1.store_cycles", WARM},
+    {"l1.miss_cycles", WARM | CHECK},
     {"l1.request_queue", WARM | CHECK},
     {"link.merge_writes", WARM | CHECK},
     {"l2.clock", WARM},

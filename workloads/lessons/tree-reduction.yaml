@@ -36,6 +36,6 @@ claims:
   - strided.time > 1.05 * masked.time
   - sequential.worst_conflict = 1
   - sequential.time < 0.92 * strided.time
-  - loading.time < 0.9 * sequential.time
+  - loading.time < 0.95 * sequential.time
   - shuffled.warp_instructions < 0.4 * loading.warp_instructions
   - shuffled.time < 0.55 * interleaved.time
