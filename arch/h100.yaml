@@ -1,6 +1,6 @@
 format: 1
 title: NVIDIA H100 SXM5 80 GB
-rests_on: "Measured on an H100; about 4% mean error on the kernels it was developed against, and 6% in a blind test of 66 others"
+rests_on: "Measured on an H100; about 4% mean error on the kernels it was developed against, and 5% in a blind test of 66 others"
 
 isa:
   version: {value: 90, basis: published, source: guide}

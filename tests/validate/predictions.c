@@ -39,11 +39,12 @@ static void assert_stated(const char *tag, const char *page, const char *about)
 
 Test(validate_predictions, the_recorded_ones_give_the_headline_error)
 {
-    assert_stated("unseen", "README.md", ", predicted before they were measured on an H100");
+    assert_stated("untried", "README.md", ", predicted before they were measured on an H100");
 }
 
 Test(validate_predictions, the_recorded_ones_give_the_error_of_each_set)
 {
+    assert_stated("untried", "docs/accuracy.md", ", tagged `untried`");
     assert_stated("unseen", "docs/accuracy.md", ", tagged `unseen`");
     assert_stated("everyday", "docs/accuracy.md", ", tagged `everyday`");
     assert_stated("blind", "docs/accuracy.md", ", tagged `blind`");
