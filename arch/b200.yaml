@@ -1,6 +1,6 @@
 format: 1
 title: NVIDIA B200 180 GB
-rests_on: Published figures; about 6% mean error on 45 benchmarks that others measured
+rests_on: Published figures; about 7% mean error on 45 benchmarks that others measured
 
 isa:
   version: {value: 100, basis: published, source: guide}

@@ -1,6 +1,6 @@
 format: 1
 title: NVIDIA GeForce RTX 5090 32 GB
-rests_on: Published figures; about 10% mean error on 17 benchmarks that others measured
+rests_on: Published figures; about 11% mean error on 17 benchmarks that others measured
 
 isa:
   version: {value: 120, basis: published, source: query}
