@@ -4,32 +4,15 @@
 
 #include "isa/exec/lanes.h"
 #include "isa/pages.h"
-#include "sim/common/host.h"
-#include "sim/memory/hash.h"
 #include "sim/program/copies.h"
+#include "sim/program/shapes.h"
 #include "sim/program/what_if.h"
 
 enum {
-    SHAPES = 1024,
-    WORD_BYTES = 4,
     FIRST_CAPACITY = 32,
     LONGEST_DELAY = 511, /* that a RunWord holds */
     MOST_ACCESS_WORDS = 3 + LINE_WORDS * WARP_LANES * LINE_SECTORS,
     MOST_WORDS = WAVE_WARPS * (TRACE_RUNS + TRACE_ACCESSES * MOST_ACCESS_WORDS),
-};
-
-/* The wavefronts and lines of one access pattern at one alignment, cached. */
-struct __attribute__((aligned(HOST_LINE))) Shape {
-    uint64_t serial, target; /* of its pattern, and of a copy's destination */
-    uint32_t key;
-    uint16_t wavefronts, ideal;
-    uint16_t line_count, sectors;
-    uint8_t missed;            /* a wide load's wavefronts, if its lines miss */
-    bool strided;              /* its many lines are alike, and evenly spaced */
-    bool is_simple;            /* so that `word` and its lines are all that a packed trace needs */
-    AccessWord word;           /* of a global access, but for its route */
-    LineUse lines[WARP_LANES]; /* counted from the base's line */
-    uint32_t words[WARP_LANES];
 };
 
 /* One instruction's accesses by the PTX warps of a warp slot, as they are added up. */
@@ -69,150 +52,6 @@ void coalescer_destroy(Coalescer *coalescer)
     g_free(coalescer->accesses);
     g_free(coalescer->last_shared);
     g_free(coalescer->regrouped);
-}
-
-/* Offsets may be negative, so the lanes are placed far from address 0. */
-static const uint64_t MIDDLE = (uint64_t)LINE_BYTES << 32;
-
-static void place_lanes(const TraceAccess *access, uint64_t base, LaneAddresses *lanes)
-{
-    lanes->lanes = access->pattern->lanes;
-    lanes->bytes = access->bytes;
-    for (unsigned lane = 0; lane < WARP_LANES; lane++)
-        lanes->address[lane] = base + access->pattern->offset[lane];
-}
-
-/* The shape's entry; `known` says whether it is filled in. */
-static inline Shape *find_shape(Coalescer *coalescer, const TraceAccess *access, uint32_t variant,
-                                bool *known)
-{
-    const uint32_t key = variant << 8 | access->bytes;
-    Shape *shape =
-        &coalescer
-             ->shapes[scale_below((key + (access->pattern->slot << 20)) * 0x9E3779B1U, SHAPES)];
-    *known = shape->serial == access->pattern->serial && shape->key == key;
-    shape->serial = access->pattern->serial;
-    shape->key = key;
-    return shape;
-}
-
-static inline uint32_t bank_skew(const Banks *banks, const TraceAccess *access)
-{
-    return G_LIKELY(banks->width == WORD_BYTES) ? (uint32_t)access->base % WORD_BYTES
-                                                : (uint32_t)access->base % banks->width;
-}
-
-static inline const Shape *shared_shape(Coalescer *coalescer, const TraceAccess *access,
-                                        BankedAccess kind)
-{
-    const Banks *banks = &coalescer->shared_banks;
-    const uint32_t skew = bank_skew(banks, access);
-    bool known;
-    Shape *shape = find_shape(coalescer, access, skew << 3 | kind, &known);
-    if (G_UNLIKELY(!known)) {
-        LaneAddresses lanes;
-        place_lanes(access, MIDDLE * banks->width + skew, &lanes);
-        shape->wavefronts = bank_wavefronts(banks, &lanes, kind);
-        shape->ideal = ideal_wavefronts(banks, &lanes, shape->wavefronts);
-    }
-    return shape;
-}
-
-/* Each phase of a wide load is looked up on its own. Its lines are taken to meet in the banks as
- * often as random ones do, which costs a wavefront for every two. */
-static unsigned missed_wavefronts(const LaneAddresses *lanes)
-{
-    const unsigned together = LINE_BYTES / lanes->bytes;
-    unsigned phases = 0, lines = 0;
-    for (unsigned first = 0; first < WARP_LANES; first += together) {
-        uint32_t left = lanes->lanes & ((1U << together) - 1) << first;
-        phases += left != 0;
-        for (; left; lines++) {
-            const uint64_t line = lanes->address[__builtin_ctz(left)] / LINE_BYTES;
-            for (unsigned lane = first; lane < first + together; lane++)
-                left &= ~((uint32_t)(lanes->address[lane] / LINE_BYTES == line) << lane);
-        }
-    }
-    return (phases + lines) / 2;
-}
-
-static void derive_lines(const Coalescer *coalescer, const LaneAddresses *lanes, BankedAccess kind,
-                         Shape *shape)
-{
-    const Arch *arch = coalescer->arch;
-    const unsigned active = __builtin_popcount(lanes->lanes);
-    shape->line_count = coalesce_lanes(lanes, kind, shape->lines, shape->words);
-    shape->sectors = 0;
-    shape->strided = shape->line_count > 2;
-    for (unsigned i = 0; i < shape->line_count; i++) {
-        const LineUse *lines = shape->lines;
-        shape->sectors += sector_count(line_sectors(&lines[i]));
-        shape->strided = shape->strided && !memcmp(lines[i].bytes, lines[0].bytes, LINE_SECTORS) &&
-                         lines[i].line - lines[0].line == i * (lines[1].line - lines[0].line);
-    }
-    shape->ideal = MIN(shape->sectors, (active * lanes->bytes + SECTOR_BYTES - 1) / SECTOR_BYTES);
-    const unsigned data =
-        bank_wavefronts(&coalescer->l1_banks, lanes, kind == BANKED_LOAD ? BANKED_STORE : kind);
-    const bool wide = kind == BANKED_LOAD && lanes->bytes > WORD_BYTES;
-    shape->missed = wide && shape->line_count > arch->l1_tags ? missed_wavefronts(lanes) : 0;
-    const bool packed = lanes->bytes <= WORD_BYTES && shape->sectors <= shape->ideal + 1;
-    unsigned addresses = packed ? 1 : (active + arch->l1_lanes - 1) / arch->l1_lanes;
-    /* Single words that are taken together have only as many banks as lanes. */
-    if (!packed && lanes->bytes == WORD_BYTES && arch->l1_lanes < WARP_LANES)
-        addresses = bank_wavefronts(&(Banks){arch->l1_lanes, WORD_BYTES, PHASES_PAIRED}, lanes,
-                                    BANKED_STORE);
-    shape->wavefronts = CLAMP(MAX(data, addresses), 1, MOST_ACCESS_CYCLES);
-}
-
-/* An access that its guard emptied still takes a turn. */
-static inline unsigned pipe_cycles(const Arch *arch, unsigned wavefronts)
-{
-    return CLAMP(wavefronts * arch->lsu_wavefront_cycles, arch->lsu_interval, MOST_ACCESS_CYCLES);
-}
-
-/* Where the data banks take longer whatever the tags do, an even spread spares the hashing. */
-static inline bool needs_hashing(const Shape *shape)
-{
-    return shape->line_count > 1 && shape->line_count > shape->wavefronts;
-}
-
-static inline TagLookup look_up_tags(const Coalescer *coalescer, const Shape *shape,
-                                     uint32_t first_line)
-{
-    const L1Sets *sets = &coalescer->l1_sets;
-    if (needs_hashing(shape))
-        return l1_look_up_tags(sets, shape->lines, shape->words, shape->line_count, first_line);
-    return (TagLookup){(shape->line_count + sets->banks - 1) / sets->banks, 0};
-}
-
-static inline unsigned replays(const Shape *shape, TagLookup lookup)
-{
-    return MAX(MAX(lookup.wavefronts, shape->missed), shape->wavefronts) - shape->wavefronts;
-}
-
-__attribute__((noinline)) static void work_out_global(const Coalescer *coalescer,
-                                                      const TraceAccess *access, BankedAccess kind,
-                                                      Shape *shape)
-{
-    LaneAddresses lanes;
-    place_lanes(access, MIDDLE + access->base % LINE_BYTES, &lanes);
-    derive_lines(coalescer, &lanes, kind, shape);
-    shape->word =
-        (AccessWord){.cycles = pipe_cycles(coalescer->arch, shape->wavefronts),
-                     .tags = needs_hashing(shape) ? 0 : look_up_tags(coalescer, shape, 0).cycles,
-                     .lines = shape->line_count,
-                     .strided = shape->strided};
-    shape->is_simple = shape->word.tags == 1 && (shape->line_count <= 2 || shape->strided);
-}
-
-ALWAYS_INLINE const Shape *global_shape(Coalescer *coalescer, const TraceAccess *access,
-                                        BankedAccess kind)
-{
-    bool known;
-    Shape *shape = find_shape(coalescer, access, access->base % LINE_BYTES << 3 | 4 | kind, &known);
-    if (G_UNLIKELY(!known))
-        work_out_global(coalescer, access, kind, shape);
-    return shape;
 }
 
 static inline void list_lines(Combined *all, const Shape *shape, uint32_t first_line,

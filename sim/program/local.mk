@@ -10,5 +10,6 @@ libcore_a_SOURCES += sim/program/lines.c sim/program/lines.h
 libcore_a_SOURCES += sim/program/operands.c sim/program/operands.h
 libcore_a_SOURCES += sim/program/packed_trace.h
 libcore_a_SOURCES += sim/program/program.c sim/program/program.h
+libcore_a_SOURCES += sim/program/shapes.c sim/program/shapes.h
 libcore_a_SOURCES += sim/program/units.c sim/program/units.h
 libcore_a_SOURCES += sim/program/what_if.c sim/program/what_if.h
