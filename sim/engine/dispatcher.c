@@ -50,13 +50,14 @@ static Candidate *choose(Candidate *candidates, uint32_t count, bool only_refill
 }
 
 /* A cluster that was just given a block goes on being refilled while more of its blocks have ended.
- */
-static void note_refill(Dispatcher *dispatcher, Cluster *cluster, Cycle next_vacancy, Cycle now)
+ * Returns whether it does. */
+static bool note_refill(Dispatcher *dispatcher, Cluster *cluster, Cycle next_vacancy, Cycle now)
 {
     dispatcher->refilling -= cluster->refills != 0;
     const bool more_ended = next_vacancy && next_vacancy <= now;
     cluster->refills = more_ended ? (cluster->refills ?: dispatcher->block_slots) - 1 : 0;
     dispatcher->refilling += cluster->refills != 0;
+    return cluster->refills != 0;
 }
 
 /* Of n dies, each has every nth block. One that has run out helps the next, which hardware does not
@@ -96,9 +97,8 @@ Cycle dispatch(Dispatcher *dispatcher, Cluster *clusters, uint32_t count, Cycle 
         if (dispatcher->times)
             dispatcher->times[turn] = now;
         cluster_assign(&clusters[best->cluster], (Start){now + dispatcher->latency, index});
-        note_refill(dispatcher, &clusters[best->cluster],
-                    candidate(dispatcher, clusters, best->cluster).since, now);
         *best = candidate(dispatcher, clusters, best->cluster);
+        best->refilling = note_refill(dispatcher, &clusters[best->cluster], best->since, now);
         if (best->since == NEVER)
             *best = candidates[--waiting];
     }

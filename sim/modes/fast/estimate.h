@@ -5,6 +5,8 @@
 #include "sim/modes/fast/sample.h"
 #include "sim/modes/survey/schedule.h"
 
+static const double LEAST_UNCERTAINTY = 0.02; /* of any time that a sample is extended by */
+
 /* Fewer waves than this show no steady pace between the first and the last. */
 enum { FEWEST_WAVES = 5 };
 

@@ -19,7 +19,7 @@ static const double CONTENDED = 1.04; /* a slowdown that is taken for contention
 static const double BUSY = 0.3;       /* a load on L2 at which it matters who reads what when */
 static const double UNSETTLED = 0.06; /* a drift of that slowdown */
 static const double SMS_APART = 0.05; /* the share of a wave's time by which SMs may differ */
-static const double LEAST_UNCERTAINTY = 0.02, MOST_UNEVEN_DOUBT = 0.06;
+static const double MOST_UNEVEN_DOUBT = 0.06;
 
 typedef struct {
     const Population *population;

@@ -14,8 +14,8 @@ enum { MOST_STRETCHES = 64, BISECTIONS = 6 };
 static const double LEAST_LATENCY = 0.3, MOST_LATENCY = 4; /* weights that are thought possible */
 static const double TOLERANCE = 0.02; /* of the sample's time, in the model's tail */
 
-/* Shares of the time that is added: always, and for a sample of one wave. */
-static const double LEAST_UNCERTAINTY = 0.02, SHORTNESS = 0.1;
+/* The share of the added time that is in doubt for a sample of one wave. */
+static const double SHORTNESS = 0.1;
 static const double SETTLING = 16; /* waves for which a drift may go on */
 
 /* A share of the time that the model hides behind a long block, which it may slow all the same. */

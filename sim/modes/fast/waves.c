@@ -3,8 +3,7 @@
 
 #include "sim/modes/fast/estimate.h"
 
-static const double LEAST_UNCERTAINTY = 0.02; /* of any extension */
-static const double WAITS = 0.04;             /* and where blocks wait for each other */
+static const double WAITS = 0.04; /* added to the uncertainty where blocks wait for each other */
 
 GArray *choose_waves(uint64_t blocks, uint64_t wave, uint64_t waves, bool unbroken)
 {
